@@ -1,0 +1,1 @@
+"""Rhetorical Structure Theory discourse parsing, from scratch."""

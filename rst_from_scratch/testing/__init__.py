@@ -1,0 +1,1 @@
+"""Hypothesis strategies and invariants for property-testing any RST parser. Needs the `test` extra."""

@@ -1,0 +1,69 @@
+"""Random trees, documents, charts and action sequences that shrink to small ones."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from hypothesis import strategies as st
+
+from rst_from_scratch.trees.constituency import SPAN, Tree, leaf, node
+from rst_from_scratch.trees.dependency import Arc
+from rst_from_scratch.trees.document import Document
+
+SATELLITE_RELATIONS = ("elaboration", "causal", "context")
+MULTINUCLEAR_RELATIONS = ("joint", "adversative")
+WORDS = ("the", "river", "rose", "because", "it", "rained", "but", "we", "stayed", "42", "Anna", ",", ".")
+
+
+def _size(draw: st.DrawFn, n: int | None, max_edus: int) -> int:
+    return draw(st.integers(1, max_edus)) if n is None else n
+
+
+@st.composite
+def trees(draw: st.DrawFn, n: int | None = None, *, max_edus: int = 8, binary: bool = False) -> Tree:
+    """A labelled tree over `n` EDUs, or over up to `max_edus`."""
+    parts = [leaf(position) for position in range(_size(draw, n, max_edus))]
+    while len(parts) > 1:
+        width = 2 if binary else draw(st.integers(2, min(4, len(parts))))
+        first = draw(st.integers(0, len(parts) - width))
+        nucleus = draw(st.integers(0, width))
+        if nucleus == width:
+            roles, relations = "N" * width, [draw(st.sampled_from(MULTINUCLEAR_RELATIONS))] * width
+        else:
+            roles = "S" * nucleus + "N" + "S" * (width - nucleus - 1)
+            relations = [
+                SPAN if role == "N" else draw(st.sampled_from(SATELLITE_RELATIONS)) for role in roles
+            ]
+        parts[first : first + width] = [node(parts[first : first + width], roles, relations)]
+    return parts[0]
+
+
+@st.composite
+def dependency_trees(draw: st.DrawFn, n: int | None = None, *, max_edus: int = 8) -> tuple[Arc, ...]:
+    """Any single-rooted tree, non-projective ones too. A multinuclear dependent follows its head."""
+    order: Sequence[int] = draw(st.permutations(range(_size(draw, n, max_edus))))
+    arcs = [Arc(None)] * len(order)
+    for place, edu in enumerate(order[1:], 1):
+        head = order[draw(st.integers(0, place - 1))]
+        multinuclear = head < edu and draw(st.booleans())
+        names = MULTINUCLEAR_RELATIONS if multinuclear else SATELLITE_RELATIONS
+        arcs[edu] = Arc(head, draw(st.sampled_from(names)), multinuclear)
+    return tuple(arcs)
+
+
+@st.composite
+def documents(
+    draw: st.DrawFn,
+    *,
+    min_edus: int = 1,
+    max_edus: int = 8,
+    parsed: bool = False,
+    texts: st.SearchStrategy[str] | None = None,
+) -> Document:
+    """EDUs in sentences and paragraphs, with a tree if `parsed`. `texts` draws one EDU's text."""
+    if texts is None:
+        texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
+    n = draw(st.integers(min_edus, max_edus))
+    edus = [draw(texts) for _ in range(n)]
+    breaks = [0] + [draw(st.integers(0, 2)) for _ in range(n - 1)]  # none, a sentence, a paragraph
+    sentences, paragraphs = (list(accumulate(int(b >= level) for b in breaks)) for level in (1, 2))
+    return Document.from_edus(edus, sentences, paragraphs, forest=(draw(trees(n)),) if parsed else ())

@@ -1,0 +1,1 @@
+"""Documents, their trees, and the ways to score them. Plain Python: no NumPy here."""

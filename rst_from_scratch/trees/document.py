@@ -1,0 +1,147 @@
+"""A text, its elementary discourse units (EDUs), and what is known about their structure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.trees.constituency import Tree, join_roots
+from rst_from_scratch.trees.conversion import to_arcs, to_forest
+from rst_from_scratch.trees.dependency import Arc, top_down
+from rst_from_scratch.trees.explanation import ChartExplanation, TransitionExplanation
+
+
+class Token(NamedTuple):
+    word: str  # normalised as the models see it; the offsets give it as written
+    tag: str
+    lemma: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class EDU:
+    text: str  # always document.text[start:end]
+    start: int
+    end: int
+    sentence: int = 0  # counted through the document, from 0
+    paragraph: int = 0
+    tokens: tuple[Token, ...] = field(default=(), compare=False, repr=False)  # added for a model; not stored
+
+
+@dataclass(frozen=True)
+class Document:
+    """Raw text has no EDUs yet, and segmented text no structure yet.
+
+    The structure is kept as it was given, in `forest` or in `arcs`. Read it through `tree` and
+    `dependencies`, which convert when they have to.
+    """
+
+    text: str
+    edus: tuple[EDU, ...] = ()
+    forest: tuple[Tree, ...] = ()  # usually one tree
+    arcs: tuple[Arc, ...] = ()
+    sentences_known: bool = True  # if not, each paragraph counts as one sentence
+    inventory: tuple[tuple[str, bool], ...] = ()  # declared relations, used or not: (name, multinuclear)
+    name: str = field(default="", compare=False)
+    unread: tuple[str, ...] = field(default=(), compare=False)  # what its file held beyond this: "signals"
+    explanation: ChartExplanation | TransitionExplanation | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        before = EDU("", 0, 0, -1, -1)
+        for number, edu in enumerate(self.edus, 1):
+            if not edu.text.strip():
+                raise RSTError(f"EDU {number} is empty")
+            in_place = before.end <= edu.start < edu.end <= len(self.text)
+            if not in_place or self.text[edu.start : edu.end] != edu.text:
+                raise RSTError(f"EDU {number} is not the text at its offsets {edu.start}-{edu.end}")
+            step = (edu.sentence - before.sentence, edu.paragraph - before.paragraph)
+            if step not in ((0, 0), (1, 0), (1, 1)) or edu.paragraph < 0:
+                raise RSTError(f"EDU {number} has its sentence or paragraph number out of order")
+            before = edu
+        edges = [0, *(tree.end for tree in self.forest)]
+        if self.forest and edges != [*(tree.start for tree in self.forest), len(self.edus)]:
+            raise RSTError(f"the tree does not cover exactly the {len(self.edus)} EDUs")
+        if self.arcs and (self.forest or len(top_down(self.arcs)) != len(self.edus)):
+            raise RSTError(f"expected either a tree or one arc for each of the {len(self.edus)} EDUs")
+
+    @classmethod
+    def from_edus(
+        cls,
+        texts: Sequence[str],
+        sentences: Sequence[int] | None = None,
+        paragraphs: Sequence[int] | None = None,
+        **fields: Any,
+    ) -> Document:
+        """Lay EDUs out as a text. Each may come with the number of its sentence and of its paragraph."""
+        if any(numbers is not None and len(numbers) != len(texts) for numbers in (sentences, paragraphs)):
+            raise RSTError(f"expected one sentence or paragraph number for each of the {len(texts)} EDUs")
+        pieces, edus = [], []
+        end, sentence, paragraph = 0, 0, 0
+        for k, text in enumerate(texts):
+            new_paragraph = k > 0 and paragraphs is not None and paragraphs[k] != paragraphs[k - 1]
+            new_sentence = k > 0 and sentences is not None and sentences[k] != sentences[k - 1]
+            paragraph += new_paragraph
+            sentence += new_sentence or new_paragraph
+            pieces.append(("\n\n" if new_paragraph else " " if k else "") + text)
+            end += len(pieces[-1])
+            edus.append(EDU(text, end - len(text), end, sentence, paragraph))
+        return cls("".join(pieces), tuple(edus), sentences_known=sentences is not None, **fields)
+
+    @property
+    def parsed(self) -> bool:
+        return bool(self.forest or self.arcs)
+
+    @cached_property
+    def roots(self) -> tuple[Tree, ...]:
+        """The constituency trees, converted from the arcs if need be."""
+        self._require_structure()
+        return self.forest or to_forest(self.arcs, self.distance)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The one constituency tree. Several roots are joined under an `unattached` node."""
+        return join_roots(self.roots)
+
+    @cached_property
+    def dependencies(self) -> tuple[Arc, ...]:
+        """One arc for each EDU, converted from the tree if need be."""
+        self._require_structure()
+        return self.arcs or to_arcs(self.tree)
+
+    def _require_structure(self) -> None:
+        if not self.parsed:
+            raise RSTError(f"{self.name or 'the document'} has no tree: parse it first")
+
+    def distance(self, a: int, b: int) -> int:
+        """0 if two EDUs share a sentence, 1 if only a paragraph, 2 if neither."""
+        first, second = self.edus[a], self.edus[b]
+        return (first.sentence != second.sentence) + (first.paragraph != second.paragraph)
+
+    def with_structure(self, structure: Tree | Sequence[Arc] | None) -> Document:
+        """The same EDUs with this tree, these arcs, or nothing, in place of what they had."""
+        forest, arcs = ((structure,), ()) if isinstance(structure, Tree) else ((), tuple(structure or ()))
+        return replace(self, forest=forest, arcs=arcs, inventory=(), unread=(), explanation=None)
+
+    def to_nltk(self) -> Any:
+        """An `nltk.Tree` with labels such as "NS:elaboration" and the EDUs' texts as its leaves."""
+        import nltk
+
+        def combine(tree: Tree, children: list[Any]) -> Any:
+            if not children:
+                return nltk.Tree("EDU", [self.edus[tree.start].text])
+            return nltk.Tree(tree.label, children)
+
+        return self.tree.fold(combine)
+
+    def __repr__(self) -> str:
+        return f"<Document {self.name!r}: {len(self.edus)} EDUs, {'parsed' if self.parsed else 'no tree'}>"
+
+    def _repr_svg_(self) -> str | None:
+        """How a notebook shows a document. The one import that points from trees/ to pictures/."""
+        from rst_from_scratch.pictures import notebook_svg
+
+        return notebook_svg(self) if self.parsed else None

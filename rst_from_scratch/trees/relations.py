@@ -1,0 +1,98 @@
+"""The relation inventories of GUM and RST-DT, and their coarse classes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rst_from_scratch.trees.constituency import SPAN, UNATTACHED, relabel
+from rst_from_scratch.trees.document import Document
+
+GUM_CLASSES = {
+    "adversative": "antithesis concession contrast",
+    "attribution": "negative positive",
+    "causal": "cause result",
+    "context": "background circumstance",
+    "contingency": "condition",
+    "elaboration": "additional attribute",
+    "evaluation": "comment",
+    "explanation": "evidence justify motivation",
+    "joint": "disjunction list other sequence",
+    "mode": "manner means",
+    "organization": "heading phatic preparation",
+    "purpose": "attribute goal",
+    "restatement": "partial repetition",
+    "same-unit": "",
+    "topic": "question solutionhood",
+}
+RST_DT_CLASSES = {
+    "attribution": "attribution-negative",
+    "background": "circumstance",
+    "cause": "cause-result consequence result",
+    "comparison": "analogy preference proportion",
+    "condition": "contingency hypothetical otherwise",
+    "contrast": "antithesis concession",
+    "elaboration": "definition example",  # and every elaboration-*
+    "enablement": "purpose",
+    "evaluation": "comment conclusion interpretation",
+    "explanation": "evidence explanation-argumentative reason",
+    "joint": "disjunction list",
+    "manner-means": "manner means",
+    "same-unit": "",
+    "summary": "restatement",
+    "temporal": "inverted-sequence sequence temporal-after temporal-before temporal-same-time",
+    "textual-organization": "textualorganization",
+    "topic-change": "topic-drift topic-shift",
+    "topic-comment": "comment-topic problem-solution question-answer rhetorical-question statement-response",
+}
+_GUM = {f"{name}-{kind}": name for name, kinds in GUM_CLASSES.items() for kind in kinds.split()}
+_GUM |= {name: name for name in GUM_CLASSES}
+_RST_DT = {label: name for name, labels in RST_DT_CLASSES.items() for label in [name, *labels.split()]}
+
+
+def _look_up(label: str, inventory: str | None) -> str | None:
+    if inventory == "gum":
+        return _GUM.get(label.lower())
+    if inventory == "rst-dt":
+        bare = re.sub(r"(-[ns])?(-e)?$", "", label.lower(), count=1)
+        return "elaboration" if bare.startswith("elaboration-") else _RST_DT.get(bare)
+    return None
+
+
+def coarse(label: str, inventory: str | None) -> str:
+    """The label's class in "gum" or "rst-dt". Any other label stays as it is written."""
+    return _look_up(label, inventory) or label
+
+
+def relations_of(documents: Iterable[Document]) -> set[str]:
+    """The relations that these documents use."""
+    used: set[str] = set()
+    for document in documents:
+        used.update(name for tree in document.forest for node in tree.nodes() for name in node.relations)
+        used.update(arc.relation for arc in document.arcs if arc.head is not None)
+    return used - {SPAN, UNATTACHED}
+
+
+def recognize_inventory(labels: Iterable[str]) -> str | None:
+    """ "gum" or "rst-dt" if every label belongs to it; otherwise None.
+
+    RST-DT shares many one-word names with other inventories, so it takes a label that is its own.
+    """
+    labels = list(labels)
+    if all(_look_up(label, "gum") for label in labels):
+        return "gum"
+    own = any("-" in re.sub(r"-[ns]$", "", label.lower()) or label == "attribution" for label in labels)
+    return "rst-dt" if own and all(_look_up(label, "rst-dt") for label in labels) else None
+
+
+def coarsen(document: Document, inventory: str | None) -> Document:
+    """The document with each relation replaced by its class."""
+    if inventory is None:
+        return document
+    return replace(
+        document,
+        forest=tuple(relabel(tree, lambda label: coarse(label, inventory)) for tree in document.forest),
+        arcs=tuple(replace(arc, relation=coarse(arc.relation, inventory)) for arc in document.arcs),
+        inventory=tuple(
+            dict.fromkeys((coarse(name, inventory), multi) for name, multi in document.inventory)
+        ),
+    )

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="rst-from-scratch",
+    version="0.1.0",
+    description="Rhetorical Structure Theory discourse parsers in NumPy, written to be read",
+    long_description=(Path(__file__).parent / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.10",
+    packages=find_packages(include=["rst_from_scratch", "rst_from_scratch.*"]),
+    package_data={
+        "rst_from_scratch": ["py.typed", "pretrained/*.*", "examples/*.*", "examples/treebank/*/*"],
+        "rst_from_scratch.pictures": ["*.html", "*.css", "*.js"],
+    },
+    install_requires=[
+        "numpy>=1.25",
+        "autograd>=1.7",
+        "nltk>=3.9.1",
+        "matplotlib>=3.8",
+        "click>=8.2",
+        "tqdm>=4.60",
+        "joblib>=1.4",
+        "defusedxml>=0.7",
+    ],
+    extras_require={
+        "test": ["pytest>=8", "hypothesis>=6.100"],
+        "dev": ["ruff", "mypy", "build", "selenium"],
+    },
+    entry_points={"console_scripts": ["rst-from-scratch = rst_from_scratch.cli:main"]},
+)
