@@ -1,0 +1,44 @@
+"""From a matplotlib figure to the bytes of a file: the same bytes every time, whatever the user's style."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+SETTINGS: dict[Any, Any] = {
+    "text.parse_math": False,  # $x$ is text
+    "text.hinting": "no_hinting",  # a word is equally wide at every resolution
+    "svg.fonttype": "none",  # text can be searched, and the viewer finds fonts for other scripts
+    "svg.hashsalt": "rst",
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+}
+NO_DATES: dict[str, dict[str, Any]] = {
+    "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def to_bytes(figure: Figure, format: str, dpi: float = 144) -> bytes:
+    file = BytesIO()
+    with house_style():
+        figure.savefig(file, format=format, dpi=dpi, metadata=NO_DATES[format])
+    return file.getvalue()
+
+
+class NotebookFigure(Figure):
+    """A plain Figure shows itself in a notebook only once pyplot has been used."""
+
+    def _repr_svg_(self) -> str:
+        return to_bytes(self, "svg").decode()

@@ -1,0 +1,111 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.pictures.excerpt import excerpt
+from rst_from_scratch.pictures.terminal import arcs_text, cells, printable, tree_text
+from rst_from_scratch.pictures.wrapping import wrap
+from rst_from_scratch.testing.strategies import trees
+from rst_from_scratch.trees.baselines import right_branching
+from rst_from_scratch.trees.constituency import leaf, node
+from rst_from_scratch.trees.document import Document
+
+
+def cascade(n, text="a few words of text"):
+    document = Document.from_edus([text] * n)
+    return document.with_structure(right_branching(document))
+
+
+def test_tree(story):
+    assert tree_text(story, width=50).splitlines() == [
+        "[1–5]",
+        "├─N [1–3]",
+        "│ ├─S↓ adversative-concession [1] Although the",
+        "│ │   forecast was fine,",
+        "│ ├─N [2] the ferry stayed in port",
+        "│ └─S↑ causal-cause [3] because its engine had",
+        "│     failed.",
+        "└─S↑ causal-result [4–5]",
+        "  ├─N joint-list [4] Some passengers took the",
+        "  │   train,",
+        "  └─N joint-list [5] and the others went home.",
+    ]
+
+
+def test_arcs(story):
+    assert arcs_text(story, width=80, edus=(2, 3)).splitlines() == [
+        "2 ← 0 [ROOT] the ferry stayed in port",
+        "3 ← 2 [causal-cause] because its engine had failed.",
+    ]
+
+
+def test_a_part_keeps_its_numbers_and_stubs_for_the_rest():
+    assert tree_text(cascade(100, "x"), edus=(10, 11)).splitlines() == [
+        "[10–100]",
+        "├─N [10] x",
+        "└─S↑ elaboration [11–100]",
+        "  ├─N [11] x",
+        "  └─S↑ elaboration [12–100] …",
+    ]
+
+
+@given(trees(max_edus=12), st.data())
+def test_an_excerpt_has_the_chosen_edus_and_invents_no_node(tree, data):
+    start = data.draw(st.integers(0, tree.end - 1))
+    shown = range(start, data.draw(st.integers(start + 1, tree.end)))
+    part = excerpt([tree], shown)
+    assert [span for span in part.columns if span[0] in shown] == [(k, k + 1) for k in shown]
+    assert {(part.span(t), t.label.split(":")[1]) for t in part.roots[0].inner_nodes()} <= {
+        (t.span, t.label.split(":")[1]) for t in tree.inner_nodes()
+    }
+    assert excerpt([tree], range(tree.end)).roots == [tree]
+
+
+def test_the_rest_of_a_long_list_is_one_stub():
+    items = node([leaf(k) for k in range(50)], "N" * 50, ["list"] * 50)
+    assert excerpt([items], range(20, 22)).columns == [(0, 20), (20, 21), (21, 22), (22, 50)]
+
+
+@pytest.mark.parametrize("edus", [(0, 2), (3, 2), (6, 9), (1,), "1-3", (1.5, 2)])
+def test_a_part_that_does_not_exist_is_refused(story, edus):
+    with pytest.raises(RSTError, match="numbered 1-5|two numbers"):
+        tree_text(story, edus=edus)
+
+
+def test_a_deep_tree_stays_within_the_width_and_linear_in_size():
+    lines = tree_text(cascade(5000), width=80).splitlines()
+    assert max(map(cells, lines)) <= 80
+    assert len(lines) < 3 * 5000
+    assert lines[-1].startswith("+4980 ")
+
+
+@given(st.text("ab -/語\u0301", max_size=60), st.integers(2, 12))
+def test_wrapping_loses_nothing_and_fits(text, width):
+    lines = wrap(text, width, cells)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(map(cells, lines)) <= width
+
+
+def test_printable():
+    assert printable("a\x1b[2J\x9b\u202eb\r\nc\ud800") == r"a\x1b[2J\x9b\u202eb c\ud800"
+    assert printable("é 語 👩‍🔬 \\ $x$") == "é 語 👩‍🔬 \\ $x$"
+
+
+@pytest.mark.parametrize("as_text", [tree_text, arcs_text])
+def test_the_only_escapes_are_our_colours(hostile, as_text):
+    plain, coloured = as_text(hostile, width=60), as_text(hostile, width=60, color=True)
+    assert plain.replace("\n", "").isprintable()
+    assert coloured != plain == re.sub(r"\x1b\[\d+m", "", coloured)
+
+
+def test_the_terminal_needs_neither_matplotlib_nor_numpy():
+    code = (
+        "import sys, rst_from_scratch.pictures.terminal, rst_from_scratch.pictures.curves\n"
+        "sys.exit('matplotlib' in sys.modules or 'numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
