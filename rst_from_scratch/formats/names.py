@@ -1,0 +1,59 @@
+"""Which format a file has, what its document is called, and which files of a folder count."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from rst_from_scratch.errors import RSTError
+
+WRITABLE = ("dis", "rs3", "rsd", "dep", "json", "edus")
+READABLE = (*WRITABLE, "rs4", "conllu", "txt")
+_EXTENSIONS = {f".{name}": name for name in READABLE} | {".edu": "edus", ".rs2": "rs3"}
+_OPENINGS = {
+    "rs3": r"<(\?xml|rst\b)",
+    "dis": r"\(\s*Root\b",
+    "dep": r'\{\s*"root"',
+    "json": r'\{\s*"format"',
+    "rsd": r"1\t.*\t(ROOT|[^\t\n]*_[rm])\t[^\t\n]*\t[^\t\n]*$",
+    "conllu": r"# *(newdoc|sent_id|text)\b",
+}
+
+
+def format_of(path: str | os.PathLike[str]) -> str | None:
+    return _EXTENSIONS.get(Path(path).suffix.lower())
+
+
+def looks_like(text: str) -> str | None:
+    """A guess from the first line, good enough for a hint in an error message."""
+    opening = text[:5000].lstrip()
+    return next((name for name, start in _OPENINGS.items() if re.match(start, opening, re.MULTILINE)), None)
+
+
+def stem(path: str | os.PathLike[str]) -> str:
+    """The document's name: without the extension, RST-DT's `.out`, SciDTB's `.edu.txt` or a leftover `.txt`."""
+    name = Path(path).stem if format_of(path) else Path(path).name
+    return re.sub(r"(?<=.)(\.out|\.edu\.txt|\.txt)+$", "", name, flags=re.IGNORECASE)
+
+
+def files_in(
+    folder: str | os.PathLike[str], format: str | None = None, *, need_trees: bool = False
+) -> list[Path]:
+    """The folder's files of one format or of any, sorted. Hidden files and sub-folders are passed over."""
+    try:
+        entries = sorted(path for path in Path(folder).iterdir() if not path.name.startswith((".", "~$")))
+    except OSError as error:
+        raise RSTError(f"{folder}: cannot list the folder: {error.strerror or error}") from error
+    wanted = [name for name in READABLE if not (need_trees and name in ("txt", "edus"))]
+    if format is not None:
+        wanted = [format.lower().lstrip(".")]
+    if found := [path for path in entries if format_of(path) in wanted and not path.is_dir()]:
+        return found
+    kinds = Counter(path.suffix.lower() or "without extension" for path in entries if not path.is_dir())
+    held = [f"{count} {kind}" for kind, count in kinds.most_common(5)]
+    if inner := [f"{path.name}/" for path in entries if path.is_dir()]:
+        held.append(f"the sub-folders {' '.join(inner[:5])}{' ...' * (len(inner) > 5)} (name one of them)")
+    raise RSTError(
+        f"{folder}: no {'files with trees' if need_trees else 'files'} to read (.{', .'.join(wanted)}); "
+        + (f"it holds {', '.join(held)}" if held else "it is empty")
+    )
