@@ -1,0 +1,94 @@
+"""Part-of-speech tags from NLTK's averaged perceptron.
+
+NLTK trains it. `Tagger.tag` is a fast twin of NLTK's own method: the same features and the same
+weights, held in a matrix in place of a dictionary of dictionaries.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+_SCALE = 10  # weights are whole tenths: the file is small, and sums are exact in any order
+
+
+def _simplify(word: str) -> str:
+    if "-" in word and word[0] != "-":
+        return "!HYPHEN"
+    if word[0].isdigit():
+        return "!YEAR" if word.isdigit() and len(word) == 4 else "!DIGITS"
+    return word.lower()
+
+
+class Tagger:
+    def __init__(self, tags: list[str], features: list[str], weights: np.ndarray, certain: dict[str, str]):
+        self.tags = tags  # from Z to A, because NLTK gives a tie to the last in the alphabet
+        self.features = features
+        self.weights = weights  # (features, tags)
+        self.certain = certain  # frequent words that nearly always have the same tag
+        self._rows = dict(zip(features, range(len(features))))
+
+    @classmethod
+    def train(cls, sentences: Sequence[Sequence[tuple[str, str]]], seed: int) -> Tagger:
+        """Learn from sentences of (word, tag) pairs."""
+        from nltk.tag.perceptron import PerceptronTagger
+
+        trained = PerceptronTagger(load=False)
+        state = random.getstate()  # NLTK shuffles with the global generator
+        random.seed(seed)
+        try:
+            trained.train(sentences, nr_iter=5)
+        finally:
+            random.setstate(state)
+        tags, features = sorted(trained.classes, reverse=True), sorted(trained.model.weights)
+        weights = np.zeros((len(features), len(tags)), np.int16)
+        for row, feature in enumerate(features):
+            for tag, weight in trained.model.weights[feature].items():
+                weights[row, tags.index(tag)] = round(_SCALE * weight)
+        used = np.flatnonzero(weights.any(axis=1))
+        return cls(tags, [features[row] for row in used], weights[used], dict(trained.tagdict))
+
+    def to_nltk(self) -> Any:
+        """The slow twin: an `nltk.tag.PerceptronTagger` with these weights."""
+        from nltk.tag.perceptron import PerceptronTagger
+
+        tagger = PerceptronTagger(load=False)
+        tagger.classes = tagger.model.classes = set(self.tags)
+        tagger.tagdict = self.certain
+        tagger.model.weights = {
+            feature: {tag: weight for tag, weight in zip(self.tags, row) if weight}
+            for feature, row in zip(self.features, self.weights.tolist())
+        }
+        return tagger
+
+    def tag(self, words: Sequence[str]) -> list[str]:
+        """Tag one sentence from left to right, each word by its neighbours and the two tags before it."""
+        context = ["-START-", "-START2-", *map(_simplify, words), "-END-", "-END2-"]
+        tags = ["-START2-", "-START-"]
+        for i, word in enumerate(words):
+            tags.append(self.certain.get(word) or self._predict(word, context[i : i + 5], tags[-2], tags[-1]))
+        return tags[2:]
+
+    def _predict(self, word: str, window: list[str], earlier_tag: str, last_tag: str) -> str:
+        earlier, last, this, following, later = window
+        features = (
+            "bias",
+            f"i suffix {word[-3:]}",
+            f"i pref1 {word[0]}",
+            f"i-1 tag {last_tag}",
+            f"i-2 tag {earlier_tag}",
+            f"i tag+i-2 tag {last_tag} {earlier_tag}",
+            f"i word {this}",
+            f"i-1 tag+i word {last_tag} {this}",
+            f"i-1 word {last}",
+            f"i-1 suffix {last[-3:]}",
+            f"i-2 word {earlier}",
+            f"i+1 word {following}",
+            f"i+1 suffix {following[-3:]}",
+            f"i+2 word {later}",
+        )
+        rows = [row for row in map(self._rows.get, features) if row is not None]
+        return self.tags[self.weights.take(rows, axis=0).sum(axis=0).argmax()]
