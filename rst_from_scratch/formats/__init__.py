@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rst_from_scratch.atomic import write_atomically
 from rst_from_scratch.errors import RSTError, warn
-from rst_from_scratch.formats import conllu, dep, edus, json, txt
+from rst_from_scratch.formats import conllu, dep, dis, edus, json, rs3, rsd, txt
 from rst_from_scratch.formats.decoding import MAX_BYTES, Warn, check_count, decode
 from rst_from_scratch.formats.losses import losses
 from rst_from_scratch.formats.names import READABLE, WRITABLE, files_in, format_of, looks_like, stem
@@ -20,6 +20,10 @@ from rst_from_scratch.trees.document import Document
 __all__ = ["READABLE", "WRITABLE", "dumps", "files_in", "format_of", "loads", "read", "stem", "write"]
 
 _READERS: dict[str, Callable[[str, Warn], Document]] = {
+    "dis": dis.read,
+    "rs3": rs3.read,
+    "rs4": rs3.read,
+    "rsd": rsd.read,
     "dep": dep.read,
     "json": json.read,
     "edus": edus.read,
@@ -27,6 +31,9 @@ _READERS: dict[str, Callable[[str, Warn], Document]] = {
     "txt": txt.read,
 }
 _WRITERS: dict[str, Callable[[Document], str]] = {
+    "dis": dis.write,
+    "rs3": rs3.write,
+    "rsd": rsd.write,
     "dep": dep.write,
     "json": json.write,
     "edus": edus.write,
@@ -51,6 +58,10 @@ def loads(data: bytes | str, format: str, name: str = "") -> Document:
     text, notes = "", list[str]()
     try:
         text = decode(data, notes.append)
+        if format == "edus" and looks_like(text):  # any lines at all would pass for EDUs
+            raise RSTError("line 1: expected one EDU a line")
+        if format == "txt" and looks_like(text):
+            notes.append(f"read as plain text, but it looks like {looks_like(text)}")
         document = _READERS[format](text, notes.append)
     except RSTError as error:
         other = looks_like(text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rst_from_scratch.errors import RSTError
-from rst_from_scratch.formats.decoding import Warn, lines
+from rst_from_scratch.formats.decoding import Warn, check_count, lines
 from rst_from_scratch.formats.heads import Row, arcs_of, split_label
 from rst_from_scratch.trees.document import EDU, Document, Token
 
@@ -23,6 +23,7 @@ class _Word(NamedTuple):
 def read(text: str, warn: Warn) -> Document:
     if len(re.findall(r"^# *newdoc\b", text, re.MULTILINE)) > 1 and "Discourse=" in text:
         raise RSTError("it holds several documents (# newdoc): give each its own file")
+    check_count(text.count("Discourse="))
     running, words = _running_text(text)
     if not words:
         raise RSTError("it holds no words")

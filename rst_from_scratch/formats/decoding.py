@@ -54,7 +54,8 @@ def _decode(data: bytes, warn: Warn) -> str:
     marked = next((encoding for mark, encoding in _BOMS.items() if data.startswith(mark)), None)
     if encoding := marked or _declared(data):
         try:
-            return data.decode(encoding)
+            latin = codecs.lookup(encoding).name == "iso8859-1"  # which Windows says when it means 1252
+            return data.decode(encoding).translate(_WINDOWS if latin else {})
         except UnicodeError as error:
             place = getattr(error, "start", 0)
             raise RSTError(f"byte {place}: not valid {encoding}: cut off, damaged or binary") from None
@@ -83,10 +84,10 @@ def _declared(data: bytes) -> str | None:
 
 
 def _unmarked_utf16(data: bytes) -> str:
-    """Each ASCII letter has a zero byte on the same side. Zero bytes that fit no such reading are binary."""
-    encoding = "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
-    text = data.decode(encoding, "replace")
-    sample = text[:10_000]
+    """Zero bytes are halves of UTF-16's ASCII letters, or else a sign of binary data."""
+    readings = {encoding: data[:20_000].decode(encoding, "ignore") for encoding in ("utf-16-le", "utf-16-be")}
+    encoding = max(readings, key=lambda name: sum(map(str.isascii, readings[name])))
+    sample, text = readings[encoding], data.decode(encoding, "replace")
     odd = any(unicodedata.category(c) in ("Cc", "Co") and not c.isspace() for c in sample)
     plain = " " in sample or "\n" in sample or 2 * sum(map(str.isascii, sample)) > len(sample)
     if odd or not plain or text.encode(encoding) != data:

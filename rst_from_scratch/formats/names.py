@@ -11,12 +11,12 @@ WRITABLE = ("dis", "rs3", "rsd", "dep", "json", "edus")
 READABLE = (*WRITABLE, "rs4", "conllu", "txt")
 _EXTENSIONS = {f".{name}": name for name in READABLE} | {".edu": "edus", ".rs2": "rs3"}
 _OPENINGS = {
-    "rs3": r"<(\?xml|rst\b)",
-    "dis": r"\(\s*Root\b",
+    "rs3": r"<\?xml\s|<rst>",
+    "dis": r"\(\s*Root\s*\(",
     "dep": r'\{\s*"root"',
     "json": r'\{\s*"format"',
     "rsd": r"1\t.*\t(ROOT|[^\t\n]*_[rm])\t[^\t\n]*\t[^\t\n]*$",
-    "conllu": r"# *(newdoc|sent_id|text)\b",
+    "conllu": r"# *(newdoc|sent_id|text *=)|1(\t[^\t\n]+){9}\n2\t",
 }
 
 
@@ -31,15 +31,18 @@ def looks_like(text: str) -> str | None:
 
 
 def stem(path: str | os.PathLike[str]) -> str:
-    """The document's name: without the extension, RST-DT's `.out`, SciDTB's `.edu.txt` or a leftover `.txt`."""
-    name = Path(path).stem if format_of(path) else Path(path).name
+    """The document's name: no extension, nor RST-DT's `.out`, SciDTB's `.edu.txt` or a `.txt` before it."""
+    name = Path(path).stem if format_of(path) or Path(path).suffix[1:].isalpha() else Path(path).name
     return re.sub(r"(?<=.)(\.out|\.edu\.txt|\.txt)+$", "", name, flags=re.IGNORECASE)
 
 
 def files_in(
     folder: str | os.PathLike[str], format: str | None = None, *, need_trees: bool = False
 ) -> list[Path]:
-    """The folder's files of one format or of any, sorted. Hidden files and sub-folders are passed over."""
+    """The folder's files of one format or of any, sorted. Hidden files and sub-folders are passed over.
+
+    If all the files have one unknown extension, such as .xml, they are taken to be in `format`.
+    """
     try:
         entries = sorted(path for path in Path(folder).iterdir() if not path.name.startswith((".", "~$")))
     except OSError as error:
@@ -47,9 +50,12 @@ def files_in(
     wanted = [name for name in READABLE if not (need_trees and name in ("txt", "edus"))]
     if format is not None:
         wanted = [format.lower().lstrip(".")]
-    if found := [path for path in entries if format_of(path) in wanted and not path.is_dir()]:
+    files = [path for path in entries if not path.is_dir()]
+    if found := [path for path in files if format_of(path) in wanted]:
         return found
-    kinds = Counter(path.suffix.lower() or "without extension" for path in entries if not path.is_dir())
+    kinds = Counter(path.suffix.lower() or "without extension" for path in files)
+    if format is not None and len(kinds) == 1 and format_of(files[0]) is None:
+        return files
     held = [f"{count} {kind}" for kind, count in kinds.most_common(5)]
     if inner := [f"{path.name}/" for path in entries if path.is_dir()]:
         held.append(f"the sub-folders {' '.join(inner[:5])}{' ...' * (len(inner) > 5)} (name one of them)")

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from rst_from_scratch.trees.constituency import SPAN, Tree, leaf, node
 from rst_from_scratch.trees.dependency import Arc, dependents, projectivize, top_down
@@ -50,6 +51,17 @@ def to_forest(arcs: Sequence[Arc], distance: Callable[[int, int], int] = lambda 
             relations = [own if edu == head else arcs[edu].relation for edu in members]
             built[head] = node([built.pop(edu) for edu in members], roles, relations)
     return tuple(built[root] for root in below[None])
+
+
+def with_depths(arcs: Sequence[Arc], distance: Callable[[int, int], int]) -> tuple[Arc, ...]:
+    """The same arcs, with the order of attachment that `to_forest` would choose written down."""
+    numbered = list(arcs)
+    for head, attached in dependents(arcs).items():
+        if head is not None:
+            for depth, group in enumerate(_groups(head, attached, arcs, distance)):
+                for edu in group:
+                    numbered[edu] = replace(arcs[edu], depth=depth)
+    return tuple(numbered)
 
 
 def _groups(

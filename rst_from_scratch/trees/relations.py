@@ -63,6 +63,16 @@ def coarse(label: str, inventory: str | None) -> str:
     return _look_up(label, inventory) or label
 
 
+def gum_inventory(labels: set[str]) -> list[tuple[str, bool]]:
+    """GUM's 32 relations or its classes, as (name, multinuclear), if these labels are among them."""
+    fine = [label for label in _GUM if "-" in label]
+    multinuclear = ("adversative-contrast", "joint-", "restatement-repetition", "same-unit")
+    relations = [(label, label.startswith(multinuclear)) for label in fine]
+    if labels <= set(fine):
+        return sorted(relations)
+    return sorted({(_GUM[label], multi) for label, multi in relations}) if labels <= set(GUM_CLASSES) else []
+
+
 def relations_of(documents: Iterable[Document]) -> set[str]:
     """The relations that these documents use."""
     used: set[str] = set()
