@@ -1,1 +1,23 @@
-"""Rhetorical Structure Theory discourse parsing, from scratch."""
+"""Rhetorical Structure Theory discourse parsing, from scratch. docs/api.md describes each name here."""
+
+from rst_from_scratch.api import draw, evaluate, load_model, parse, read, segment, write
+from rst_from_scratch.errors import RSTError, RSTWarning
+from rst_from_scratch.trees.constituency import Tree
+from rst_from_scratch.trees.dependency import Arc
+from rst_from_scratch.trees.document import EDU, Document
+
+__all__ = [
+    "EDU",
+    "Arc",
+    "Document",
+    "RSTError",
+    "RSTWarning",
+    "Tree",
+    "draw",
+    "evaluate",
+    "load_model",
+    "parse",
+    "read",
+    "segment",
+    "write",
+]

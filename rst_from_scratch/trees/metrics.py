@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -53,16 +54,21 @@ class Bracket(NamedTuple):
     relation: str
 
 
+def _binary_nodes(tree: Tree) -> list[Tree]:
+    nodes = tree.inner_nodes()
+    return nodes if len(nodes) == tree.end - tree.start - 1 else binarize(tree).inner_nodes()
+
+
 def brackets(tree: Tree) -> list[Bracket]:
     """Original Parseval (Morey, Muller and Asher 2017): the n - 1 inner nodes, labelled NS, SN or NN."""
-    return [Bracket(node.span, node.nuclearity, node.relation) for node in binarize(tree).inner_nodes()]
+    return [Bracket(node.span, node.nuclearity, node.relation) for node in _binary_nodes(tree)]
 
 
 def rst_brackets(tree: Tree) -> list[Bracket]:
     """RST-Parseval, which both papers report: the 2n - 2 nodes under the root, labelled N or S."""
     return [
         Bracket(child.span, role, relation)
-        for node in binarize(tree).inner_nodes()
+        for node in _binary_nodes(tree)
         for child, role, relation in zip(node.children, node.nuclearity, node.relations)
     ]
 
@@ -90,3 +96,12 @@ def attachment(gold: Sequence[Arc], predicted: Sequence[Arc]) -> dict[str, Count
     attached = [(g, p) for g, p in zip(gold, predicted, strict=True) if g.head == p.head]
     labelled = sum(g.head is None or g.relation == p.relation for g, p in attached)
     return {"UAS": Count(len(attached), len(gold), len(gold)), "LAS": Count(labelled, len(gold), len(gold))}
+
+
+def by_relation(
+    gold: Iterable[tuple[object, str]], predicted: Iterable[tuple[object, str]]
+) -> dict[str, Count]:
+    """One count for each relation, from (place, relation) pairs. A place is a span or an arc."""
+    wanted, found = set(gold), set(predicted)
+    tallies = [Counter(relation for _, relation in pairs) for pairs in (wanted & found, wanted, found)]
+    return {relation: Count(*(tally[relation] for tally in tallies)) for relation in tallies[1] + tallies[2]}

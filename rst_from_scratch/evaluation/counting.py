@@ -1,0 +1,107 @@
+"""Everything that is counted in one pair of documents: the prediction, the baselines and the ceiling."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rst_from_scratch.trees import baselines
+from rst_from_scratch.trees.alignment import Alignment
+from rst_from_scratch.trees.constituency import Tree
+from rst_from_scratch.trees.dependency import ROOT, Arc
+from rst_from_scratch.trees.document import Document
+from rst_from_scratch.trees.metrics import Bracket, Count, brackets, by_relation, match, overlap, rst_brackets
+
+Span = tuple[int, int]
+Counts = dict[str, dict[str, Count]]  # "parseval" -> "S" -> its count
+
+
+class Pair(NamedTuple):
+    gold: Document
+    predicted: Document
+    marks: Alignment
+
+    @property
+    def same_edus(self) -> bool:
+        return self.marks.gold == self.marks.predicted
+
+
+def unordered(document: Document) -> bool:
+    """Whether its structure is arcs that leave the order of attachment open."""
+    return any(arc.head is not None and arc.depth is None for arc in document.arcs)
+
+
+def count_edus(pair: Pair) -> dict[str, Counts]:
+    """An EDU is found if its start is."""
+    starts = {"predicted": pair.marks.predicted[:-1]}
+    for document, marks in ((pair.predicted, pair.marks.predicted), (pair.gold, pair.marks.gold)):
+        if document.sentences_known:
+            first = {edu.sentence: mark for edu, mark in reversed(list(zip(document.edus, marks)))}
+            starts["edu_per_sentence"] = list(first.values())
+    return {name: {"segmentation": {"F1": overlap(pair.marks.gold[:-1], s)}} for name, s in starts.items()}
+
+
+def count_structure(pair: Pair, relation: str, ceiling: bool) -> dict[str, Counts]:
+    """The baselines join the predicted EDUs, always by `relation`."""
+    gold, predicted, marks = pair
+    kinds = {"parseval": brackets, "rst_parseval": rst_brackets}
+    wanted = {name: _on_ruler(kind(gold.tree), marks.gold) for name, kind in kinds.items()}
+    wanted_arcs = _arcs(gold.dependencies, marks.gold)
+
+    def parsevals(tree: Tree, ruler: list[int] = marks.predicted) -> Counts:
+        return {name: match(wanted[name], _on_ruler(kind(tree), ruler)) for name, kind in kinds.items()}
+
+    def attachment(arcs: Sequence[Arc]) -> Counts:
+        found = _arcs(arcs, marks.predicted)
+        unlabelled = overlap((arc for arc, _ in wanted_arcs), (arc for arc, _ in found))
+        return {"dependency": {"UAS": unlabelled, "LAS": overlap(wanted_arcs, found)}}
+
+    counts = {
+        "predicted": parsevals(predicted.tree) | attachment(predicted.dependencies),
+        "right_branching": parsevals(baselines.right_branching(predicted, relation)),
+        "attach_to_previous": attachment(baselines.attach_to_previous(predicted, relation)),
+    }
+    if layout := _layout(pair):
+        counts["by_layout"] = parsevals(baselines.by_layout(layout, relation))
+    if ceiling:
+        arcs = [replace(arc, depth=None) for arc in gold.dependencies]
+        converted = (predicted if pair.same_edus else gold).with_structure(arcs)
+        counts["ceiling"] = parsevals(converted.tree, marks.gold)
+    return counts
+
+
+def count_relations(pair: Pair, metric: str) -> dict[str, Count]:
+    """For each relation, its share of original Parseval's R, or of LAS without the root."""
+
+    def labelled(document: Document, marks: list[int]) -> list[tuple[object, str]]:
+        if metric == "dependency":
+            return [(arc, name) for arc, name in _arcs(document.dependencies, marks) if arc[1] is not None]
+        return [(b.span, b.relation) for b in _on_ruler(brackets(document.tree), marks)]
+
+    return by_relation(labelled(pair.gold, pair.marks.gold), labelled(pair.predicted, pair.marks.predicted))
+
+
+def _on_ruler(found: list[Bracket], marks: list[int]) -> list[Bracket]:
+    return [Bracket((marks[start], marks[end]), role, relation) for (start, end), role, relation in found]
+
+
+def _arcs(arcs: Sequence[Arc], marks: list[int]) -> list[tuple[tuple[Span, Span | None], str]]:
+    """((dependent, head), relation), with each EDU named by its span."""
+    edus = list(zip(marks, marks[1:]))
+    return [
+        ((edu, None), ROOT) if arc.head is None else ((edu, edus[arc.head]), arc.relation)
+        for edu, arc in zip(edus, arcs)
+    ]
+
+
+def _layout(pair: Pair) -> Document | None:
+    """The predicted EDUs in the sentences and paragraphs that the parser saw, unless gold knows more."""
+    gold, predicted, marks = pair
+    source = max(predicted, gold, key=lambda side: (side.sentences_known, side.edus[-1].paragraph > 0))
+    if not source.sentences_known:
+        return None
+    if source is predicted or pair.same_edus:
+        return source
+    hosts = [gold.edus[bisect_right(marks.gold, start) - 1] for start in marks.predicted[:-1]]
+    texts = [edu.text for edu in predicted.edus]
+    return Document.from_edus(texts, [edu.sentence for edu in hosts], [edu.paragraph for edu in hosts])
