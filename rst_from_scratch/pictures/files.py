@@ -14,7 +14,6 @@ SETTINGS: dict[Any, Any] = {
     "text.hinting": "no_hinting",  # a word is equally wide at every resolution
     "svg.fonttype": "none",  # text can be searched, and the viewer finds fonts for other scripts
     "svg.hashsalt": "rst",
-    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
 }
 NO_DATES: dict[str, dict[str, Any]] = {
     "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
@@ -30,9 +29,10 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def to_bytes(figure: Figure, format: str, dpi: float = 144) -> bytes:
+def to_bytes(figure: Figure, format: str, dpi: float = 144, truetype: bool = True) -> bytes:
+    """Publishers want TrueType fonts in a PDF, but only Type 3 can hold every kind of font."""
     file = BytesIO()
-    with house_style():
+    with house_style(), matplotlib.rc_context({"pdf.fonttype": 42 if truetype else 3}):
         figure.savefig(file, format=format, dpi=dpi, metadata=NO_DATES[format])
     return file.getvalue()
 

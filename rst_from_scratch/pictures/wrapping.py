@@ -12,7 +12,7 @@ def wrap(text: str, width: float, measure: Measure, indent: float = 0) -> list[s
     for word in text.split():
         gap = " " if lines[-1] else ""
         for piece in _pieces(word, width, measure):
-            if used + measure(gap + piece) > width and used and measure(piece):
+            if used and used + measure(gap + piece) > width:
                 lines.append("")
                 used, gap = 0, ""
             lines[-1] += gap + piece

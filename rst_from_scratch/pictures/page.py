@@ -1,0 +1,102 @@
+"""One HTML file that shows a tree and why it was chosen. This file packs the data; page*.js draws it."""
+
+import html
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from importlib.resources import files
+from typing import Any
+
+from rst_from_scratch.pictures.excerpt import excerpt
+from rst_from_scratch.pictures.terminal import printable
+from rst_from_scratch.trees.constituency import SPAN
+from rst_from_scratch.trees.document import Document
+from rst_from_scratch.trees.explanation import ChartExplanation, Decision, Step, TransitionExplanation
+
+SCRIPTS = ("page_tree.js", "page_chart.js", "page_steps.js", "page.js")
+HEAVIEST = 12  # attention weights kept for each child: all of them would be quadratic in a deep tree
+
+
+def page(document: Document, shown: range, svg: str, diagram_open: bool) -> str:
+    def source(name: str) -> str:
+        return files("rst_from_scratch.pictures").joinpath(name).read_text(encoding="utf-8")
+
+    data = json.dumps(_data(document, shown), separators=(",", ":"))
+    slots = {
+        "title": html.escape(printable(document.name) or "RST tree"),
+        "style": source("page.css"),
+        "diagram_state": "hidden" if not svg else "open" if diagram_open else "",
+        "diagram": svg[max(svg.find("<svg"), 0) :],
+        "data": data.replace("<", "\\u003c"),  # so that no text can close the <script> around it
+        "script": "\n".join(map(source, SCRIPTS)),
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: slots[match[1]], source("page.html"))
+
+
+def _data(document: Document, shown: range) -> dict[str, Any]:
+    why = document.explanation
+    data: dict[str, Any] = {
+        "nodes": _nodes(document, shown),
+        "shown": [shown.start, shown.stop],
+        "edus": [printable(edu.text) if why or k in shown else "" for k, edu in enumerate(document.edus)],
+    }
+    if isinstance(why, ChartExplanation) and why.decisions:
+        data["decisions"] = [_decision(decision) for decision in why.decisions]
+        data["cells"] = [[int(i), int(j), _number(score), int(k)] for (i, j), (score, k) in why.cells.items()]
+    if isinstance(why, TransitionExplanation) and why.steps:
+        data["steps"] = [_step(step) for step in why.steps]
+    return data
+
+
+def _nodes(document: Document, shown: range) -> list[dict[str, Any]]:
+    """Parents before their children, and flat, since JSON readers recurse."""
+    part = excerpt(document.roots, shown)
+    nodes: list[dict[str, Any]] = []
+    agenda = [(root, -1, "", SPAN) for root in reversed(part.roots)]
+    while agenda:
+        tree, parent, role, relation = agenda.pop()
+        branches = zip(tree.children, [len(nodes)] * len(tree.children), tree.nuclearity, tree.relations)
+        agenda += reversed(list(branches))
+        start, end = part.span(tree)
+        name = "" if relation == SPAN else printable(relation)
+        nodes.append({"start": start, "end": end, "parent": parent, "role": role, "relation": name})
+    return nodes
+
+
+def _decision(decision: Decision) -> dict[str, Any]:
+    start, split, end = int(decision.start), int(decision.split), int(decision.end)
+    weights = [(edu, _number(weight)) for edu, weight in enumerate(decision.attention, start)]
+    children = [weights[: split - start], weights[split - start :]] if weights else []
+    return {
+        "start": start,
+        "split": split,
+        "end": end,
+        "probability": _number(decision.probability),
+        "nuclearity": _ranked(decision.nuclearity),
+        "relations": _ranked(decision.relations),
+        "attention": [sorted(nlargest(HEAVIEST, child, key=lambda pair: pair[1] or 0)) for child in children],
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        "stack": [int(edu) for edu in step.stack],
+        "stackSize": int(step.stack_size),
+        "buffer": [int(edu) for edu in step.buffer],
+        "bufferSize": int(step.buffer_size),
+        "action": printable(step.action),
+        "arc": step.arc and [int(step.arc[0]), int(step.arc[1]), printable(step.arc[2])],
+        "probabilities": _ranked(step.probabilities),
+    }
+
+
+def _ranked(probabilities: Mapping[str, float]) -> Sequence[tuple[str, float | None]]:
+    ranked = sorted(probabilities.items(), key=lambda pair: -pair[1])
+    return [(printable(name), _number(probability)) for name, probability in ranked]
+
+
+def _number(value: float) -> float | None:
+    """JSON has no infinity, and no NumPy floats."""
+    return round(float(value), 4) if math.isfinite(value) else None

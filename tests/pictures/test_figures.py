@@ -1,0 +1,148 @@
+import os
+import pickle
+import re
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from rst_from_scratch import pictures
+from rst_from_scratch.errors import RSTError, RSTWarning
+from rst_from_scratch.pictures.files import house_style
+from rst_from_scratch.pictures.terminal import printable
+from rst_from_scratch.trees.baselines import right_branching
+from rst_from_scratch.trees.constituency import leaf
+from rst_from_scratch.trees.dependency import Arc
+from rst_from_scratch.trees.document import Document
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+STYLES = ["tree", "arcs"]
+
+
+def svg_texts(svg):
+    return [element.text for element in ET.fromstring(svg).findall(".//{*}text")]
+
+
+def assert_clean(figure):
+    """By matplotlib's own measure, no text leaves the figure, touches another, or is crossed by a line."""
+    figure.set_dpi(72)
+    (axes,), size = figure.axes, figure.bbox.size.copy()
+    renderer = FigureCanvasAgg(matplotlib.figure.Figure(dpi=72)).get_renderer()
+    with house_style():
+        boxes = np.array([text.get_window_extent(renderer).extents for text in axes.texts])
+    low, high = boxes[:, :2], boxes[:, 2:]
+    assert (low >= 0).all() and (high <= size).all()
+    touching = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
+    assert not np.triu(touching, 1).any()
+    for collection in axes.collections[:-1]:
+        for line in collection.get_paths():
+            line = line.transformed(axes.transData)
+            near = ((line.vertices.min(axis=0) <= high) & (low <= line.vertices.max(axis=0))).all(axis=1)
+            for k in np.flatnonzero(near):
+                box = matplotlib.transforms.Bbox([low[k], high[k]])
+                assert not line.intersects_bbox(box, filled=False), axes.texts[k]
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("n", [1, 5, 150])
+def test_nothing_overlaps_or_is_cut_off(long_document, n, style):
+    assert_clean(pictures.draw(long_document(n), style=style))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_nothing_overlaps_in_parts_comparisons_forests_or_awkward_text(long_document, style):
+    document = long_document(30)
+    gold = document.with_structure(long_document(30, seed=1).tree)
+    assert_clean(pictures.draw(document, style=style, gold=gold, edus=(11, 16)))
+    texts = ["https://example.org/" + "W" * 90, "語" * 40 + "🙂" * 9, "word " * 80, "x"]
+    crossing = (Arc(None), Arc(3, "a relation with a name " * 4), Arc(0, "W" * 50, True), Arc(None))
+    assert_clean(pictures.draw(Document.from_edus(texts, arcs=crossing), style=style))
+
+
+@pytest.mark.parametrize("style, heads", [("tree", [2, 2, 2]), ("arcs", [1, 2, 3, 4, 5])])
+def test_arrows_point_at_nuclei_or_at_dependents(story, style, heads):
+    (axes,) = pictures.draw(story, style=style).axes
+    xs = {int(text.get_text()): text.get_position()[0] for text in axes.texts if text.get_text().isdigit()}
+    tips = [path.vertices[0, 0] for path in axes.collections[-1].get_paths() if len(path) == 4]
+    assert sorted(min(xs, key=lambda edu: abs(xs[edu] - tip)) for tip in tips) == heads
+
+
+def test_the_diagram_has_all_the_text_spans_and_relations(story):
+    texts = svg_texts(pictures.render(story, "svg"))
+    assert all(edu.text in " ".join(texts) for edu in story.edus)
+    assert {"1–5", "1–3", "4–5", "adversative-concession", "causal-cause", "joint-list"} <= set(texts)
+
+
+def test_a_part_says_where_its_heads_are(story):
+    assert {"1–3", "…", "causal-result"} - set(svg_texts(pictures.render(story, "svg", edus=(3, 4)))) == set()
+    assert svg_texts(pictures.render(story, "svg", edus=(3, 4), style="arcs")).count("from 2") == 2
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_text_stays_text(hostile, style):
+    drawn = "".join(svg_texts(pictures.render(hostile, "svg", style=style)))
+    assert printable(hostile.edus[0].text).replace(" ", "") in drawn.replace(" ", "")
+    assert r"<b>$r$&\x1b[1m" in drawn
+    assert pictures.render(hostile, "png", style=style).startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("format", ["png", "pdf"])
+def test_characters_without_a_font_get_one_warning(format):
+    document = Document.from_edus(["語 🙂 \U00013000 \U00013001"], forest=(leaf(0),))
+    with pytest.warns(RSTWarning, match="no font") as caught:
+        pictures.render(document, format)
+    assert len(caught) == 1
+    assert "語" in pictures.render(document, "svg").decode()
+
+
+def test_bytes_depend_on_neither_the_process_nor_the_date_nor_the_style(story, tmp_path):
+    code = (
+        "import pickle, sys; from rst_from_scratch import pictures\n"
+        "story = pickle.load(sys.stdin.buffer)\n"
+        "for format in pictures.FORMATS: pictures.draw(story, f'{sys.argv[1]}/a.{format.upper()}')\n"
+        "assert 'matplotlib.pyplot' not in sys.modules"
+    )
+    environment = os.environ | {"SOURCE_DATE_EPOCH": "1"}
+    subprocess.run(
+        [sys.executable, "-c", code, tmp_path], input=pickle.dumps(story), env=environment, check=True
+    )
+    with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight", "font.weight": "bold"}):
+        for format in pictures.FORMATS:
+            assert pictures.render(story, format) == (tmp_path / f"a.{format.upper()}").read_bytes()
+        assert matplotlib.rcParams["text.usetex"]
+
+
+def test_a_wide_pdf_is_scaled_to_the_largest_page():
+    document = Document.from_edus(["x"] * 160, arcs=(Arc(None),) * 160)
+    width = re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", pictures.render(document, "pdf", style="arcs"))[1]
+    assert float(width) == pytest.approx(14400)
+
+
+@pytest.mark.parametrize("format", ["png", "pdf"])
+def test_too_large_a_picture_is_refused_with_a_hint(tmp_path, format):
+    document = Document.from_edus(["x"] * 1300)
+    document = document.with_structure(right_branching(document))
+    with pytest.raises(RSTError, match="choose a part"):
+        pictures.draw(document, tmp_path / f"a.{format}")
+    assert not list(tmp_path.iterdir())
+
+
+def test_refusals(story, tmp_path):
+    with pytest.raises(RSTError, match=r"a\.jpg.*\.svg"):
+        pictures.draw(story, tmp_path / "a.jpg")
+    with pytest.raises(RSTError, match="unknown style"):
+        pictures.draw(story, style="bush")
+    for format in pictures.FORMATS:
+        for unparsed in story.with_structure(None), Document("raw text"):
+            with pytest.raises(RSTError, match="parse it first"):
+                pictures.render(unparsed, format)
+
+
+def test_notebooks(story, long_document):
+    assert "joint-list" in svg_texts(story._repr_svg_())
+    assert "joint-list" in svg_texts(pictures.draw(story)._repr_svg_())
+    assert any(text.startswith("EDUs 1–10 of 150") for text in svg_texts(long_document(150)._repr_svg_()))
