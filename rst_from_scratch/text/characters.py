@@ -3,6 +3,7 @@
 The rules for paragraphs, sentences and tokens read this view. The text itself is never changed.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‒–―", "—")
     | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
 )
+_UNUSUAL = re.compile("[^ -~]")
 _MOST_MARKS = 30  # on one letter. Composing takes quadratic time, and no script needs more.
 
 
@@ -34,7 +36,7 @@ class PlainText:
     """
 
     def __init__(self, text: str) -> None:
-        present = set(text)
+        present = set(_UNUSUAL.findall(text))
         invisible, marks = set(filter(_is_invisible, present)), set(filter(_is_mark, present))
         self.original = text
         self.letters: Sequence[str]

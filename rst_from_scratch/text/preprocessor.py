@@ -41,10 +41,11 @@ class Preprocessor:
             for _, edus in groupby(document.edus, lambda edu: edu.sentence):
                 tokens = [token for edu in edus for token in edu.tokens]
                 sentences.append([(normalize(t.word), t.tag, normalize(t.lemma)) for t in tokens])
+        text = "\n\n".join(PlainText(document.text).text for document in documents)
         return cls(
             Tagger.train([[(word, tag) for word, tag, _ in sentence] for sentence in sentences], seed),
             learn_lemmas(token for sentence in sentences for token in sentence),
-            SentenceSplitter.train("\n\n".join(PlainText(document.text).text for document in documents)),
+            SentenceSplitter.train(text, [[word for word, _, _ in sentence] for sentence in sentences]),
         )
 
     def sentences(self, text: str) -> Document:

@@ -1,4 +1,4 @@
-"""Where sentences end: NLTK's Punkt judges abbreviations, and a few rules do the rest.
+"""Where sentences end: NLTK's Punkt judges the full stops that are in doubt, and a few rules do the rest.
 
 The rules read tokens, so they serve raw text and text that is already tokenised alike.
 """
@@ -6,7 +6,7 @@ The rules read tokens, so they serve raw text and text that is already tokenised
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,34 +15,40 @@ from typing import Any
 from rst_from_scratch.text.tokens import TITLES
 
 _STOP = re.compile(r"[?!]+|[.。？！।؟]")
-_TRAILING_OFF = re.compile(r"\.{2,}")
-_NEVER_LAST = re.compile(rf"(?:{TITLES}|e\.g|i\.e|vs?|cf|viz)\.|(?:\d+\.)+")
-_BEFORE_NUMBER = ("no", "nos", "art", "fig", "sec", "ch", "p", "para")
-_CLOSERS = tuple(")]}”」』）》")
+_LIST_NUMBER = re.compile(r"(?:\d+\.)+")
+_NEVER_LAST = re.compile(rf"(?:{TITLES}|e\.g|i\.e|vs?|cf|viz)\.|{_LIST_NUMBER.pattern}")
+_BEFORE_NUMBER = ("no", "nos", "art", "fig", "sec", "ch", "para")
+_SPEECH = re.compile(r"said|says?|ask(?:s|ed)?|(?:cr|repl)ie[sd]|(?:call|shout|whisper|exclaim)(?:s|ed)")
+_CLOSERS = tuple(")]}」』）》")
 _QUOTES = ('"', "'", "*", "**", "_")
+_LOWER_CASE_INSIDE = 1 << 5  # Punkt's flag for a word seen without a capital inside a sentence
 
 
 @dataclass(frozen=True)
 class SentenceSplitter:
     abbreviations: list[str]
-    starters: list[str]  # words that often begin a sentence
+    starters: list[str]  # words whose capital shows that a sentence begins
     cases: dict[str, int]  # Punkt's flags: was the word seen with a capital or without, and where?
 
     @classmethod
-    def train(cls, text: str) -> SentenceSplitter:
-        """Punkt needs no labels: it learns from running text."""
+    def train(cls, text: str, sentences: Sequence[Sequence[str]]) -> SentenceSplitter:
+        """Punkt learns from running text alone. Its gold sentences then correct what Punkt guessed."""
         from nltk.tokenize.punkt import PunktTrainer
 
         learned = PunktTrainer(text).get_params()
+        dotted = {word[:-1].lower() for words in sentences for word in words if word.endswith(".")}
+        first = Counter(_first_word(words) for words in sentences)
+        anywhere = Counter(word for words in sentences for word in words)
+        starters = {word.lower() for word, count in first.items() if count >= max(5, 0.7 * anywhere[word])}
         cases = {word: flags for word, flags in sorted(learned.ortho_context.items()) if flags}
-        return cls(sorted(learned.abbrev_types), sorted(learned.sent_starters), cases)
+        return cls(sorted(learned.abbrev_types & dotted), sorted(learned.sent_starters | starters), cases)
 
     @cached_property
     def _punkt(self) -> Any:
         from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
         learned = PunktParameters()
-        learned.abbrev_types, learned.sent_starters = set(self.abbreviations), set(self.starters)
+        learned.abbrev_types, learned.sent_starters = {*self.abbreviations, "etc"}, set(self.starters)
         learned.ortho_context = defaultdict(int, self.cases)
         return PunktSentenceTokenizer(learned)
 
@@ -50,77 +56,87 @@ class SentenceSplitter:
         """The first token of each sentence of a paragraph. `attached[i]`: no space before token i."""
         starts = [0]
         for stop, word in enumerate(words):
-            if stop < starts[-1] or not (word.endswith(".") or _STOP.fullmatch(word)):
+            if not (word.endswith(".") or _STOP.fullmatch(word)):
                 continue
             start = stop + 1
-            while start < len(words) and _closes(words, attached, start):
+            while start < len(words) and (
+                words[start] in _CLOSERS or attached[start] and words[start] in _QUOTES
+            ):
                 start += 1
-            start += _citation_length(words, start)
+            closed = start > stop + 1
+            start = _skip_footnotes(words, start)
             if start == len(words):
                 break
-            if attached[start] and word.isascii() and not words[start].istitle():
+            if attached[start] and word.isascii() and not (words[start].istitle() and word != "..."):
                 continue  # main.py
-            if self._is_end(
-                words[stop - 1] if stop else "", word, words[start : start + 4], start > stop + 1
-            ):
+            if self._is_end(words[stop - 1] if stop else "", word, closed, words[start : start + 4]):
                 starts.append(start)
         return starts
 
     def ends_between(self, before: Sequence[str], after: Sequence[str]) -> bool:
-        """Does the sentence with the words `before` end where an EDU with the words `after` begins?"""
-        if _citation_length(after, 0) == len(after):
+        """Does a sentence with the words `before` end where an EDU with the words `after` begins?"""
+        if _skip_footnotes(after, 0) == len(after):
             return False
-        stop = len(before) - 1
-        while stop > max(0, len(before) - 9) and (before[stop] in _CLOSERS + _QUOTES or _cites(before, stop)):
-            stop -= 1
-        word = before[stop]
-        if word.endswith(".") or _STOP.fullmatch(word):
-            return self._is_end(before[stop - 1] if stop else "", word, after, stop < len(before) - 1)
-        following = _first_word(after)
-        if not following[:1].isupper() or word in (",", ";", "，") or after[0] in ("(", "["):
-            return False
-        return (
-            not word.islower() or after[0] not in _QUOTES and (len(before) > 3 or self._is_common(following))
-        )
+        tail = list(before[-20:])
+        while len(tail) > 3 and _skip_footnotes(tail, len(tail) - 3) == len(tail):
+            del tail[-3:]
+        closed = tail[-1] in _CLOSERS + _QUOTES
+        while len(tail) > 1 and tail[-1] in _CLOSERS + _QUOTES:
+            tail.pop()
+        if tail[-1].endswith(".") or _STOP.fullmatch(tail[-1]):
+            return self._is_end("".join(tail[-2:-1]), tail[-1], closed, after[:4])
+        return self._ends_without_stop(before, after)
 
-    def _is_common(self, word: str) -> bool:
-        return bool(self.cases.get(word.lower(), 0) & 32) and word != "I"
-
-    def _is_end(self, previous: str, stop: str, after: Sequence[str], closed: bool) -> bool:
+    def _is_end(self, previous: str, stop: str, closed: bool, after: Sequence[str]) -> bool:
+        """The words around a possible end: `previous`, `stop`, quotes or brackets if `closed`, `after`."""
         following = _first_word(after)
         if after[0] in (",", ";", ":") or _STOP.fullmatch(after[0]) or _NEVER_LAST.fullmatch(stop):
             return False
-        if _TRAILING_OFF.fullmatch(stop):
-            return following[:1].isupper() and self._is_common(following)
-        if not _STOP.fullmatch(stop):  # an abbreviation
-            self._punkt._params.abbrev_types.add(stop[:-1].lower())
-            return self._punkt.text_contains_sentbreak(f"{stop} {following[:50]} x")
-        if following[:1].islower() and (closed or stop != "."):
-            return False
-        if stop != "." or closed:
+        if stop.endswith(".."):
+            return following != "I" and following[0].isupper() and self._is_common(following)
+        if not _STOP.fullmatch(stop):  # the tokeniser knows more abbreviations than Punkt, so one stands in
+            return not following.endswith(".") and self._ask_punkt("etc.", following)
+        if closed:
+            is_quoted = stop != "." and after[0] not in _QUOTES and any(map(_SPEECH.fullmatch, after[:3]))
+            return not (following.islower() or is_quoted)  # "Stop!" Anna said.
+        if stop != ".":
             return True
-        if following[:1].isdigit() and previous.lower() in _BEFORE_NUMBER:
+        if following[0].isdigit() and previous.lower() in _BEFORE_NUMBER:
             return False
-        return not previous.isalnum() or self._punkt.text_contains_sentbreak(
-            f"{previous[-50:]}. {following[:50]} x"
-        )
+        if following.islower() and previous.isalpha() and len(previous) < 7 and not self._is_common(previous):
+            return False  # an abbreviation that we do not know
+        in_doubt = previous.lower() in self.abbreviations or (previous.isdigit() and following.islower())
+        return not in_doubt or self._ask_punkt(f"{previous}.", following)
+
+    def _ends_without_stop(self, before: Sequence[str], after: Sequence[str]) -> bool:
+        """After a heading, a caption or a list item, only the next EDU's capital gives a sign."""
+        last, following = before[-1], _first_word(after)
+        if _LIST_NUMBER.fullmatch(after[0]):
+            return True
+        if not following[0].isupper() or last in (",", ";", "，") or after[0] in ("(", "[", "--", "-"):
+            return False
+        if following == "I":
+            return last.istitle() and len(before) > 1
+        if last == ":":
+            return following.lower() in self.starters
+        if last.islower():
+            return after[0] not in _QUOTES and (self._is_common(following) or not _SPEECH.fullmatch(last))
+        return not (last.isupper() and following.isupper())
+
+    def _ask_punkt(self, word: str, following: str) -> bool:
+        return self._punkt.text_contains_sentbreak(f"{word[-50:]} {following[:50]}")
+
+    def _is_common(self, word: str) -> bool:
+        """Is it an ordinary word, and not a name?"""
+        return bool(self.cases.get(word.lower(), 0) & _LOWER_CASE_INSIDE)
 
 
 def _first_word(words: Sequence[str]) -> str:
     return next((word for word in words[:4] if word[0].isalnum()), words[0])
 
 
-def _closes(words: Sequence[str], attached: Sequence[bool], i: int) -> bool:
-    return words[i] in _CLOSERS or (attached[i] and words[i] in _QUOTES)
-
-
-def _cites(words: Sequence[str], i: int) -> bool:
-    return words[i] == "[" or (i > 0 and words[i - 1] == "[" and words[i].isdigit())
-
-
-def _citation_length(words: Sequence[str], start: int) -> int:
-    """How many tokens from `start` on are footnote marks, such as [3][12]."""
-    end = start
-    while end + 2 < len(words) and words[end] == "[" and words[end + 1].isdigit() and words[end + 2] == "]":
-        end += 3
-    return end - start
+def _skip_footnotes(words: Sequence[str], i: int) -> int:
+    """The first position from i on that is past any marks such as [3][12]."""
+    while i + 2 < len(words) and words[i] == "[" and words[i + 1].isdigit() and words[i + 2] == "]":
+        i += 3
+    return i

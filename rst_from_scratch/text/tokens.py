@@ -11,6 +11,7 @@ from typing import Any
 from rst_from_scratch.text.characters import PlainText
 
 TITLES = "Mr|Mrs|Ms|Mx|Mme|Mlle|Messrs|Dr|Drs|Prof|Rev|Fr|Hon|Gen|Col|Capt|Lt|Sgt|Gov|Sen|Rep|Pres|St|Mt|Ft"
+TITLES += "|MR|MRS|DR|GEN|ST"
 _ABBREVIATIONS = (
     "Jr|Sr|Esq|Inc|Corp|Co|Ltd|Bros|Dept|Univ|Ave|Blvd|Rd|Calif|Fla|Conn|"
     "Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mon|Tues?|Thurs?|Fri|"
@@ -18,7 +19,7 @@ _ABBREVIATIONS = (
 )
 _PREFIXES = "anti|bi|co|counter|cross|de|e|ex|inter|intra|macro|micro|mid|mini|multi|neo|non|pan|post|pre|pro"
 _PREFIXES += "|proto|pseudo|quasi|re|semi|socio|sub|super|trans|tri|ultra|un"
-_CLITIC = r"(?i:n't|'(?:s|re|m|ve|ll|d))\b"
+_CLITIC = r"(?i:n't|' ?(?:s|re|m|ve|ll|d))\b"
 
 # The first alternative that matches wins. One that can fail late is bounded, which keeps the time linear.
 PATTERN = "|".join(
@@ -39,15 +40,16 @@ PATTERN = "|".join(
         r"[^\W\d]{1,20}-$",  # a word that the speaker broke off
         rf"[#@]?(?i:(?:{_PREFIXES})-(?=\w))?\w+?(?={_CLITIC}|\b)(?:(?!{_CLITIC})'\w+?(?={_CLITIC}|\b))?"
         r"(?:(?<=[A-Z])&[A-Z]{1,2}\b)?",  # a word, up to its clitic: non-stop, O'Neill, R&D
-        r"\[\.\.\.\]|\.{2,}|[?!]+|-+|—+|``|^''$|\*+|=+|#+|^[:;]-?[()DP]$",
+        r"\.{2,}|[?!]+|-+|—+|``|^''$|\*+|=+|#+|^[:;]-?[()DP]$",
         "[\U0001f1e6-\U0001f1ff]{2}",  # a flag
         r"\S",
     ]
 )
 _NUMBERED = re.compile(r"(?:\d{1,2}\.){1,4}(?=\s+\S)")  # "2.1." at the head of a list item or a section
 _SPELLINGS = {"``": '"', "''": '"', "…": "...", "—": "--", "——": "--", "---": "--"}
+_SPELLINGS |= {f"' {clitic}": f"'{clitic}" for clitic in ("s", "re", "m", "ve", "ll", "d")}
 _SPELLINGS |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_STRETCH = re.compile(r"\S+")
+_STRETCH = re.compile(r"(?<!\S)' (?:s|re|m|ve|ll|d)(?!\S)|\S{1,2000}")  # NLTK puts a time limit on a match
 
 
 @cache
@@ -59,6 +61,8 @@ def _tokenizer() -> Any:
 
 @lru_cache(maxsize=20_000)
 def _cut(stretch: str) -> tuple[tuple[int, int], ...]:
+    if stretch.isalpha() and not stretch.lower().startswith(("can", "gon", "wan", "got")):
+        return ((0, len(stretch)),)
     return tuple(_tokenizer().span_tokenize(stretch))
 
 
