@@ -1,0 +1,90 @@
+"""CKY (eq. 23 and 24) in plain Python. It knows no network: it is handed a function that scores a split.
+
+The paper multiplies probabilities. A product of a hundred of them underflows, so scores here are added,
+as logarithms are.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rst_from_scratch.trees.constituency import Tree, join, leaf
+
+Span = tuple[int, int]
+Score = Callable[[int, int, int], float]  # start, split, end
+Label = Callable[[int, int, int], tuple[str, str]]  # start, split, end -> nuclearity, relation
+
+
+@dataclass(frozen=True)
+class Chart:
+    n: int
+    best: dict[Span, float]  # the score of the best tree over each span
+    split: dict[Span, int]  # where that tree divides it
+
+    @property
+    def score(self) -> float:
+        return self.best[0, self.n]
+
+    def tree(self, label: Label = lambda start, split, end: ("NN", "joint")) -> Tree:
+        """Follow the splits down from the whole document, then join the pieces from the bottom up."""
+        spans = [(0, self.n)]
+        for start, end in spans:
+            if end - start > 1:
+                spans += [(start, self.split[start, end]), (self.split[start, end], end)]
+        built = {(start, start + 1): leaf(start) for start in range(self.n)}
+        for start, end in reversed(spans):
+            if end - start > 1:
+                split = self.split[start, end]
+                built[start, end] = join(built[start, split], built[split, end], *label(start, split, end))
+        return built[0, self.n]
+
+
+def cky(n: int, score: Score) -> Chart:
+    """The best binary tree over n EDUs, exactly. On a tie the earliest split wins."""
+    best = {(start, start + 1): 0.0 for start in range(n)}
+    splits = {}
+    for width in range(2, n + 1):
+        for start in range(n - width + 1):
+            end = start + width
+            for split in range(start + 1, end):
+                total = score(start, split, end) + best[start, split] + best[split, end]
+                if (start, end) not in best or total > best[start, end]:
+                    best[start, end], splits[start, end] = total, split
+    return Chart(n, best, splits)
+
+
+def cky_over_subtrees(n: int, combine: Callable[[Tree, Tree], tuple[float, Tree]]) -> tuple[float, Tree]:
+    """CKY for a score that looks inside the two subtrees, as Table 1's subtree relations do.
+
+    `combine` returns the score of a join and the joined tree. This search is not exact: a cell keeps one
+    subtree, though a worse one with another relation might have served its parent better.
+    """
+    cells = {(start, start + 1): (0.0, leaf(start)) for start in range(n)}
+    for width in range(2, n + 1):
+        for start in range(n - width + 1):
+            end = start + width
+            for split in range(start + 1, end):
+                (left_score, left), (right_score, right) = cells[start, split], cells[split, end]
+                score, tree = combine(left, right)
+                total = score + left_score + right_score
+                if (start, end) not in cells or total > cells[start, end][0]:
+                    cells[start, end] = total, tree
+    return cells[0, n]
+
+
+def splits_of(tree: Tree) -> list[tuple[int, int, int]]:
+    """The start, split and end of each inner node of a binary tree."""
+    return [(node.start, node.children[0].end, node.end) for node in tree.inner_nodes()]
+
+
+def tree_score(tree: Tree, score: Score) -> float:
+    return sum(score(*split) for split in splits_of(tree))
+
+
+def all_trees(start: int, end: int) -> Iterator[Tree]:
+    """Every binary tree over a span: the slow twin of CKY. Seven EDUs have 132; twenty have 1.8 billion."""
+    if end - start == 1:
+        yield leaf(start)
+    for split in range(start + 1, end):
+        for left in all_trees(start, split):
+            for right in all_trees(split, end):
+                yield join(left, right)

@@ -1,0 +1,112 @@
+"""The spans that CKY may build, laid out so that many cells can be filled at once.
+
+Nearly every sentence is a subtree, and so are most paragraphs. Keeping them whole makes three small
+problems out of a cubic one: EDUs into sentences, sentences into paragraphs, paragraphs into the document.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rst_from_scratch.nn.operations import Array
+from rst_from_scratch.trees.constituency import Tree, binarize, join, leaf
+
+# For each search: the kinds of break that end a unit to be kept whole, and how many units one chart joins.
+SEARCHES = {"paragraphs": ((1, 2), 96), "sentences": ((1,), 160), "full": ((), 260)}
+BLOCK = 48  # more units than that are first joined in blocks of at most this many
+
+
+class Wave(NamedTuple):
+    """Spans with equally many splits, whose parts are all in earlier waves. All three hold span numbers."""
+
+    spans: Array  # (spans,)
+    lefts: Array  # (spans, splits)
+    rights: Array  # (spans, splits)
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Spans are numbered: first the n EDUs, then wave by wave, and last the whole document."""
+
+    starts: Array
+    ends: Array
+    waves: list[Wave]
+    blocked: bool  # whether the length of the document forced cuts that its layout does not have
+
+    def numbers(self) -> dict[tuple[int, int], int]:
+        return {span: k for k, span in enumerate(zip(self.starts.tolist(), self.ends.tolist()))}
+
+    def splits(self) -> dict[int, tuple[Array, Array]]:
+        """The left and the right parts into which each span may be split."""
+        return {span: (a, b) for wave in self.waves for span, a, b in zip(wave.spans.tolist(), *wave[1:])}
+
+
+def build_lattice(breaks: Array, search: str) -> Lattice:
+    """breaks: the kind of break at each of the n + 1 edges of EDUs (see trees/layout.py)."""
+    kinds, most = SEARCHES[search]
+    n = len(breaks) - 1
+    tiers, blocked = [np.arange(n + 1)], False  # each tier lists the edges of its units
+    for kind in (*kinds, 3):
+        groups = np.flatnonzero(np.asarray(breaks) >= kind)
+        while np.diff(np.searchsorted(tiers[-1], groups)).max() > most:
+            tiers.append(_blocks(tiers[-1], groups, most))
+            blocked = True
+        tiers.append(groups)
+
+    cuts = [cut for units, groups in zip(tiers, tiers[1:]) for cut in _cuts(units, groups)]
+    starts = np.concatenate([np.arange(n), *(cut[:, 0] for cut in cuts)])
+    ends = np.concatenate([np.arange(n) + 1, *(cut[:, -1] for cut in cuts)])
+    order = np.argsort(starts * (n + 1) + ends)
+    keys = (starts * (n + 1) + ends)[order]
+
+    def number(start: Array, end: Array) -> Array:
+        return order[np.searchsorted(keys, start * (n + 1) + end)]
+
+    waves = [
+        Wave(number(c[:, 0], c[:, -1]), number(c[:, :1], c[:, 1:-1]), number(c[:, 1:-1], c[:, -1:]))
+        for c in cuts
+    ]
+    return Lattice(starts, ends, waves, blocked)
+
+
+def _cuts(units: Array, groups: Array) -> list[Array]:
+    """For each width, the edges of every run of that many units within one group: (runs, width + 1)."""
+    group = np.searchsorted(groups, units[:-1], side="right")
+    return [
+        units[np.flatnonzero(group[: 1 - width] == group[width - 1 :])[:, None] + np.arange(width + 1)]
+        for width in range(2, np.bincount(group).max() + 1)
+    ]
+
+
+def _blocks(units: Array, groups: Array, most: int) -> Array:
+    """The edges of `groups`, and even cuts through each group that has too many units."""
+    edges = np.searchsorted(units, groups)
+    cuts = [
+        np.linspace(a, b, -(-(b - a) // BLOCK) + 1).astype(int)
+        for a, b in zip(edges, edges[1:])
+        if b - a > most
+    ]
+    return units[np.unique(np.concatenate([edges, *cuts]))]
+
+
+def fit_to_lattice(tree: Tree, lattice: Lattice) -> Tree:
+    """A binary tree that the search can reach, as near to `tree` as a greedy choice gets.
+
+    Training on a tree that is out of reach would soon score it above all its rivals, and learn nothing more.
+    Each span takes the allowed split that stands highest in `tree`, with the label that it has there.
+    """
+    nodes = binarize(tree).inner_nodes()  # parents come before their children
+    rank = {node.children[0].end: k for k, node in enumerate(nodes)}
+    splits, ends = lattice.splits(), lattice.ends.tolist()
+    spans, chosen = [len(ends) - 1], []
+    for span in spans:
+        if span in splits:
+            left, right = min(zip(*splits[span]), key=lambda parts: rank[ends[parts[0]]])
+            chosen.append((span, left, right))
+            spans += [left, right]
+    built = {position: leaf(position) for position in range(tree.end)}
+    for span, left, right in reversed(chosen):
+        source = nodes[rank[ends[left]]]
+        built[span] = join(built[left], built[right], source.nuclearity, source.relation)
+    return built[len(ends) - 1]

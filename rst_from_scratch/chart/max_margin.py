@@ -1,0 +1,133 @@
+"""The loss for one document (section 4), first plainly and then batched.
+
+    hinge  = max(0, max over trees of [score + cost] - score of the gold tree)        eq. 28
+    cost   = margin * the number of the tree's spans that the gold tree lacks         eq. 25
+    labels = -log P(nuclearity) - log P(relation), summed over the gold nodes
+
+A tree's score holds only eq. 16, so the hinge alone would never train the two label classifiers: that is
+the third line's job. With `split_softmax`, each gold span is also taught to prefer its own split. The sum
+is divided by the number of nodes. The search is not traced; only the trees that it finds are.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import autograd.numpy as np
+import numpy
+from autograd.tracer import getval
+
+from rst_from_scratch.chart.batched import BatchedScorer, Cells, Encoded, encode_document, search
+from rst_from_scratch.chart.caches import CachedScorer
+from rst_from_scratch.chart.cky import cky_over_subtrees
+from rst_from_scratch.chart.features import Inputs
+from rst_from_scratch.chart.labels import Labels
+from rst_from_scratch.chart.lattice import Lattice, build_lattice, fit_to_lattice
+from rst_from_scratch.chart.model import NUCLEARITIES, classify, join_score
+from rst_from_scratch.chart.settings import Settings
+from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, log_softmax, relu, run_log_softmax, take
+from rst_from_scratch.nn.parameters import Params
+from rst_from_scratch.trees.constituency import Tree, join
+
+
+def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Tree) -> Array:
+    """The slow twin of `batched_loss` under the full search. `gold` is binary."""
+    weights, gold_spans = getval(params), {node.span for node in gold.nodes()}
+    untraced, traced = CachedScorer(weights, settings, inputs), CachedScorer(params, settings, inputs)
+    best: dict[tuple[int, int], tuple[float, Tree]] = {}
+
+    def combine(left: Tree, right: Tree) -> tuple[float, Tree]:
+        best.update({left.span: (0, left), right.span: (0, right)})
+        v = untraced(left.start, left.end, right.end, labels.below(left, right))
+        cost = settings.margin * ((left.start, right.end) not in gold_spans)
+        label = labels.pairs[labels.choose(weights, v)]
+        return join_score(weights, settings, v) + cost, join(left, right, *label)
+
+    def classifier_input(left: Tree, right: Tree) -> Array:
+        return traced(left.start, left.end, right.end, labels.below(left, right))
+
+    def score(tree: Tree) -> Array:
+        return sum(join_score(params, settings, classifier_input(*n.children)) for n in tree.inner_nodes())
+
+    _, rival = cky_over_subtrees(inputs.n, combine)
+    cost = settings.margin * sum(node.span not in gold_spans for node in rival.inner_nodes())
+    loss = relu(score(rival) + cost - score(gold))
+    for node in gold.inner_nodes():
+        v = classifier_input(*node.children)
+        loss -= log_softmax(classify(params["nuclearity"], v))[NUCLEARITIES.index(node.nuclearity)]
+        loss -= log_softmax(classify(params["relation"], v))[labels.relations.index(node.relation)]
+        if settings.split_softmax:
+            splits = range(node.start + 1, node.end)
+            v = np.stack([classifier_input(best[node.start, k][1], best[k, node.end][1]) for k in splits])
+            loss -= log_softmax(join_score(params, settings, v))[splits.index(node.children[0].end)]
+    return loss / (inputs.n - 1)
+
+
+@dataclass(frozen=True)
+class Gold:
+    """A gold tree as span numbers of its lattice, with one row for each inner node."""
+
+    lattice: Lattice
+    spans: Array
+    lefts: Array
+    rights: Array
+    below: Array
+    nuclearities: Array
+    relations: Array
+    options: tuple[Array, Array]  # the left and right parts of every split of every gold span, end to end
+    option_counts: Array
+
+
+def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -> Gold:
+    lattice = build_lattice(inputs.breaks, settings.search)
+    nodes, number, splits = fit_to_lattice(tree, lattice).inner_nodes(), lattice.numbers(), lattice.splits()
+    rows = [[number[part.span] for part in (node, *node.children)] for node in nodes]
+    spans, lefts, rights = numpy.array(rows).T
+    option_lefts, option_rights = zip(*(splits[span] for span in spans))
+    return Gold(
+        lattice,
+        spans,
+        lefts,
+        rights,
+        numpy.array([labels.below(*node.children) for node in nodes]),
+        numpy.array([NUCLEARITIES.index(node.nuclearity) for node in nodes]),
+        numpy.array([labels.relations.index(node.relation) for node in nodes]),
+        (numpy.concatenate(option_lefts), numpy.concatenate(option_rights)),
+        numpy.array([len(options) for options in option_lefts]),
+    )
+
+
+def batched_loss(
+    params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Gold, drop: Dropout
+) -> Array:
+    lattice, weights, encoded = gold.lattice, getval(params), encode_document(params, inputs, drop)
+    cost = numpy.full(len(lattice.starts), settings.margin)
+    cost[gold.spans] = 0
+    if settings.hinge:
+        untraced = Encoded(getval(encoded.words), getval(encoded.edus))
+        scorer = BatchedScorer(weights, settings, inputs, untraced, lattice.starts, lattice.ends)
+        cells = search(lattice, scorer, partial(labels.choose_relation, weights), cost)
+        rival = cells.nodes()
+    else:
+        z = numpy.zeros(len(cost), int)
+        cells, rival = Cells(z, z, z + 1, z), numpy.array([0])
+
+    # Score again, traced this time, only the splits that the loss mentions.
+    groups = [(gold.lefts, gold.rights), (cells.left[rival], cells.right[rival])]
+    groups += [gold.options] * settings.split_softmax
+    used = numpy.unique(numpy.concatenate([part for group in groups for part in group]))
+    scorer = BatchedScorer(params, settings, inputs, encoded, lattice.starts[used], lattice.ends[used])
+
+    def classifier_input(lefts: Array, rights: Array, below: Array = None) -> Array:
+        below = cells.below(lefts, rights) if below is None else below
+        return scorer(numpy.searchsorted(used, lefts), numpy.searchsorted(used, rights), below)
+
+    v = classifier_input(gold.lefts, gold.rights, gold.below)
+    rival_score = np.sum(join_score(params, settings, classifier_input(*groups[1])))
+    loss = settings.hinge * relu(rival_score + float(cost[rival].sum()) - np.sum(join_score(params, settings, v)))
+    loss += settings.label_weight * cross_entropy(classify(params["nuclearity"], v), gold.nuclearities)
+    loss += settings.label_weight * cross_entropy(classify(params["relation"], v), gold.relations)
+    if settings.split_softmax:
+        scores = join_score(params, settings, classifier_input(*gold.options))
+        correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))
+        loss -= np.sum(take(run_log_softmax(scores, gold.option_counts), correct))
+    return loss / (inputs.n - 1)

@@ -1,0 +1,33 @@
+"""Attention over a bi-LSTM's outputs, and its gate (Li et al., eq. 7-11)."""
+
+import autograd.numpy as np
+
+from rst_from_scratch.nn.operations import Array, sigmoid, softmax, tanh
+from rst_from_scratch.nn.parameters import Initializer, Params
+
+
+def init_attention(init: Initializer, size: int, hidden: int) -> Params:
+    return {
+        "W_y": init.matrix(size, hidden),
+        "W_l": init.matrix(size, hidden),
+        "w_alpha": init.matrix(hidden, 1)[:, 0],
+        "W_hr": init.matrix(size, size),
+        "W_hh": init.matrix(size, size),
+    }
+
+
+def attention_weights(params: Params, H: Array, h_s: Array) -> Array:
+    """H: the outputs, (n, size). h_s: their summary, (size,). Returns n weights that sum to 1."""
+    M = tanh(H @ params["W_y"] + h_s @ params["W_l"])  # eq. 7; broadcasting repeats h_s n times
+    return softmax(M @ params["w_alpha"])  # eq. 8
+
+
+def gate(params: Params, r: Array, h_s: Array) -> Array:
+    """Mix the summary h_s with the weighted mean r, dimension by dimension."""
+    w_h = sigmoid(r @ params["W_hr"] + h_s @ params["W_hh"])  # eq. 10
+    return w_h * h_s + (1 - w_h) * r  # eq. 11
+
+
+def attend(params: Params, H: Array, h_s: Array) -> Array:
+    r = np.dot(attention_weights(params, H, h_s), H)  # eq. 9
+    return gate(params, r, h_s)

@@ -1,0 +1,130 @@
+"""Small differentiable operations.
+
+Each `primitive` tells autograd its derivative in one line. Autograd could work these out, but its own
+rules promote float32 to float64, or add up the gradient of an index very slowly.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import autograd.numpy as np
+import numpy
+from autograd.extend import defvjp, primitive
+from autograd.tracer import getval
+
+Array = Any  # a NumPy array, or the box that autograd wraps around one while it traces
+Dropout = Callable[[Array], Array]
+
+
+@primitive
+def tanh(x: Array) -> Array:
+    return numpy.tanh(x)
+
+
+@primitive
+def sigmoid(x: Array) -> Array:
+    return 0.5 + 0.5 * numpy.tanh(0.5 * x)  # equals 1 / (1 + exp(-x)), and cannot overflow
+
+
+@primitive
+def log_sigmoid(x: Array) -> Array:
+    return -numpy.logaddexp(0, -x)
+
+
+@primitive
+def relu(x: Array) -> Array:
+    return numpy.maximum(x, 0)
+
+
+defvjp(tanh, lambda y, x: lambda g: g * (1 - y * y))
+defvjp(sigmoid, lambda y, x: lambda g: g * y * (1 - y))
+defvjp(log_sigmoid, lambda y, x: lambda g: g * sigmoid(-x))
+defvjp(relu, lambda y, x: lambda g: g * (x > 0))
+
+
+def log_softmax(scores: Array) -> Array:
+    """Over the last axis."""
+    shifted = scores - getval(scores).max(axis=-1, keepdims=True)
+    return shifted - np.log(np.sum(np.exp(shifted), axis=-1, keepdims=True))
+
+
+def softmax(scores: Array) -> Array:
+    return np.exp(log_softmax(scores))
+
+
+def cross_entropy(scores: Array, correct: Array) -> Array:
+    """-log P(correct class), summed over the rows. scores: (rows, classes); correct: (rows,)."""
+    return -np.sum(log_softmax(scores)[numpy.arange(len(correct)), correct])
+
+
+def one_hot(values: Array, size: int) -> Array:
+    """(..., k) integers below `size` -> (..., k * size)."""
+    values = numpy.asarray(values)
+    return numpy.eye(size, dtype=numpy.float32)[values].reshape(*values.shape[:-1], values.shape[-1] * size)
+
+
+def no_dropout(x: Array) -> Array:
+    return x
+
+
+def dropout(rate: float, rng: numpy.random.Generator) -> Dropout:
+    """Zero a share of the values and scale up the rest, so that parsing needs no correction."""
+
+    def drop(x: Array) -> Array:
+        return x * ((rng.random(x.shape, dtype=numpy.float32) >= rate) / numpy.float32(1 - rate))
+
+    return drop if rate else no_dropout
+
+
+@primitive
+def take(x: Array, rows: Array) -> Array:
+    """`x[rows]`, for a slice or an array of integers."""
+    return x[rows] if isinstance(rows, slice) else x.take(rows, axis=0)
+
+
+def _untake(g: Array, x: Array, rows: Array) -> Array:
+    total = numpy.zeros(x.shape, g.dtype)
+    if isinstance(rows, slice):
+        total[rows] = g
+    else:  # a row may have been taken many times; add.at is quick only in one dimension
+        width = int(numpy.prod(x.shape[1:]))
+        cells = numpy.reshape(rows, (-1, 1)) * width + numpy.arange(width)
+        numpy.add.at(total.reshape(-1), cells.reshape(-1), g.reshape(-1))
+    return total
+
+
+defvjp(take, lambda y, x, rows: lambda g: _untake(g, x, rows))
+
+
+# Sequences of different lengths are stored end to end, as "runs", with no padding.
+
+
+def run_starts(lengths: Array) -> Array:
+    """[2, 3, 1] -> [0, 2, 5]"""
+    return numpy.cumsum(lengths) - lengths
+
+
+def run_numbers(lengths: Array) -> Array:
+    """[2, 3, 1] -> [0, 0, 1, 1, 1, 2]"""
+    return numpy.repeat(numpy.arange(len(lengths)), lengths)
+
+
+def run_places(lengths: Array) -> Array:
+    """[2, 3, 1] -> [0, 1, 0, 1, 2, 0]"""
+    return numpy.arange(numpy.sum(lengths)) - numpy.repeat(run_starts(lengths), lengths)
+
+
+@primitive
+def run_sums(x: Array, lengths: Array) -> Array:
+    """The sum of each run of rows. No run may be empty."""
+    return numpy.add.reduceat(x, run_starts(lengths), axis=0)
+
+
+defvjp(run_sums, lambda y, x, lengths: lambda g: numpy.repeat(g, lengths, axis=0))
+
+
+def run_log_softmax(scores: Array, lengths: Array) -> Array:
+    """A softmax within each run of a flat array."""
+    run = run_numbers(lengths)
+    shifted = scores - numpy.maximum.reduceat(getval(scores), run_starts(lengths))[run]
+    return shifted - take(np.log(run_sums(np.exp(shifted), lengths)), run)

@@ -1,0 +1,35 @@
+"""Update rules. Each changes one array in place, given its gradient and its own two arrays of memory."""
+
+import numpy as np
+
+from rst_from_scratch.nn.operations import Array
+
+
+def sgd(weights: Array, gradient: Array, memory: Array, rate: float, step: int) -> None:
+    weights -= rate * gradient
+
+
+def adadelta(weights: Array, gradient: Array, memory: Array, rate: float, step: int) -> None:
+    """Zeiler (2012): scale the gradient by the size of recent updates over the size of recent gradients.
+
+    The method has no learning rate of its own; `rate` multiplies its update, and 1 leaves it as published.
+    """
+    decay, epsilon = 0.95, 1e-6
+    squared_gradients, squared_updates = memory
+    squared_gradients += (1 - decay) * (gradient * gradient - squared_gradients)
+    update = gradient * np.sqrt((squared_updates + epsilon) / (squared_gradients + epsilon))
+    squared_updates += (1 - decay) * (update * update - squared_updates)
+    weights -= rate * update
+
+
+def adam(weights: Array, gradient: Array, memory: Array, rate: float, step: int) -> None:
+    """Kingma and Ba (2015): follow the mean of recent gradients, over their size. `step` counts from 1."""
+    mean_decay, square_decay, epsilon = 0.9, 0.99, 1e-8
+    mean, square = memory
+    mean += (1 - mean_decay) * (gradient - mean)
+    square += (1 - square_decay) * (gradient * gradient - square)
+    unbias = (1 - square_decay**step) ** 0.5 / (1 - mean_decay**step)  # both averages began at 0
+    weights -= (rate * unbias) * mean / (np.sqrt(square) + epsilon)
+
+
+OPTIMIZERS = {"sgd": sgd, "adadelta": adadelta, "adam": adam}

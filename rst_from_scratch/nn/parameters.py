@@ -1,0 +1,63 @@
+"""Parameters are nested dicts of float32 arrays. This file makes them and walks them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rst_from_scratch.nn.operations import Array
+
+Params = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Initializer:
+    """Glorot scaling with zero biases; or, given a `limit`, everything uniform within +-limit."""
+
+    rng: np.random.Generator
+    limit: float = 0.0
+
+    def _uniform(self, limit: float, *shape: int) -> Array:
+        return self.rng.uniform(-limit, limit, shape).astype(np.float32)
+
+    def matrix(self, inputs: int, outputs: int) -> Array:
+        return self._uniform(self.limit or (6 / (inputs + outputs)) ** 0.5, inputs, outputs)
+
+    def table(self, rows: int, size: int) -> Array:
+        """Embeddings: their scale does not depend on how many there are."""
+        return self._uniform(self.limit or 0.3, rows, size)
+
+    def bias(self, size: int) -> Array:
+        return self._uniform(self.limit, size)
+
+
+def init_affine(init: Initializer, inputs: int, outputs: int) -> Params:
+    return {"W": init.matrix(inputs, outputs), "b": init.bias(outputs)}
+
+
+def affine(params: Params, x: Array) -> Array:
+    return x @ params["W"] + params["b"]
+
+
+def map_arrays(function: Callable[[Array], Array], params: Params) -> Params:
+    return {k: map_arrays(function, v) if isinstance(v, dict) else function(v) for k, v in params.items()}
+
+
+def flatten(params: Params, prefix: str = "") -> dict[str, Array]:
+    """{"a": {"W": x}} -> {"a/W": x}. The arrays are shared, not copied."""
+    flat: dict[str, Array] = {}
+    for name, value in params.items():
+        flat |= flatten(value, f"{prefix}{name}/") if isinstance(value, dict) else {prefix + name: value}
+    return flat
+
+
+def unflatten(flat: dict[str, Array]) -> Params:
+    params: Params = {}
+    for path, array in flat.items():
+        *folders, name = path.split("/")
+        level = params
+        for folder in folders:
+            level = level.setdefault(folder, {})
+        level[name] = array
+    return params

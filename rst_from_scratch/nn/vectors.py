@@ -1,0 +1,78 @@
+"""Pre-trained word vectors: GloVe's text format, and the map of Li et al.'s eq. 29."""
+
+import gzip
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.nn.operations import Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors:
+    """One signed byte for each value and one scale for each word: a quarter of the size of float32."""
+
+    words: list[str]
+    codes: Array  # (words, size), int8
+    scales: Array  # (words,), float32
+
+    @classmethod
+    def from_matrix(cls, words: list[str], matrix: Array) -> "Vectors":
+        scales = (np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127).astype(np.float32)
+        return cls(words, np.round(matrix / scales[:, None]).astype(np.int8), scales)
+
+    @property
+    def size(self) -> int:
+        return self.codes.shape[1]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words))))
+
+    def look_up(self, words: list[str]) -> Array:
+        """(len(words), size), with zeros for a word that has no vector."""
+        rows = np.array([self.rows.get(word, -1) for word in words], dtype=int)
+        return self.codes[rows] * (self.scales[rows] * (rows >= 0))[:, None]
+
+
+def read_vectors(path: Path) -> Vectors:
+    """A word and its numbers on each line, plain or gzipped. Words are lower-cased; the first one wins."""
+    found: dict[str, Array] = {}
+    size = 0
+    try:
+        with open(path, "rb") as file:
+            zipped = file.read(2) == b"\x1f\x8b"
+        with (gzip.open if zipped else open)(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
+            for number, line in enumerate(lines, 1):
+                fields = line.rstrip().replace("\t", " ").split(" ")
+                if not line.strip() or (number == 1 and len(fields) == 2 and "".join(fields).isdigit()):
+                    continue  # word2vec and fastText put the table's shape first
+                size = size or len(fields) - 1
+                word = " ".join(fields[: len(fields) - size])
+                found.setdefault(word.lower(), _numbers(fields, size, f"{path}: line {number}"))
+    except (OSError, EOFError, zlib.error) as error:
+        raise RSTError(f"{path}: cannot read vectors: {getattr(error, 'strerror', None) or error}") from error
+    if not found:
+        raise RSTError(f"{path}: holds no word vectors")
+    return Vectors.from_matrix(list(found), np.stack(list(found.values())))
+
+
+def _numbers(fields: list[str], size: int, place: str) -> Array:
+    try:
+        vector = np.array(fields[1:][-size:], dtype=np.float32)
+        if size and len(vector) == size and np.isfinite(vector).all():
+            return vector
+    except ValueError:
+        pass
+    raise RSTError(f"{place}: expected a word and {size or 'its'} numbers, as in GloVe's text format")
+
+
+def fit_map(pretrained: Array, tuned: Array) -> tuple[Array, Array]:
+    """Eq. 29: the W and b that minimise |tuned - pretrained W - b|^2. Both tables are (words, size)."""
+    with_ones = np.hstack([pretrained, np.ones((len(pretrained), 1), pretrained.dtype)])
+    solution = np.linalg.lstsq(with_ones, tuned, rcond=None)[0]
+    return solution[:-1], solution[-1]

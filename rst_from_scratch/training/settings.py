@@ -1,0 +1,58 @@
+"""Settings are frozen dataclasses, some inside others. Presets, `--set` and model files use flat names."""
+
+import math
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar, get_args
+
+from rst_from_scratch.errors import RSTError
+
+S = TypeVar("S")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train."""
+
+    epochs: int = 12
+    optimizer: Literal["adam", "adadelta", "sgd"] = "adam"
+    rate: float = 0.002
+    batch_size: int = 1  # examples for each update; for a parser, documents
+    clip: float = 5.0  # the longest that a gradient may be; 0 for no limit
+    averaging: float = 0.995  # keep a running mean of the weights, with this decay; 0 keeps the last ones
+
+
+def as_flat(settings: Any) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        flat |= as_flat(value) if is_dataclass(value) else {field.name: value}
+    return flat
+
+
+def override(settings: S, values: dict[str, Any]) -> S:
+    """`settings` with those of `values` that name its fields. A value may be a string, as a user types it."""
+    changes = {}
+    for field in fields(settings):  # type: ignore[arg-type]
+        if is_dataclass(old := getattr(settings, field.name)):
+            changes[field.name] = override(old, values)
+        elif field.name in values:
+            changes[field.name] = _convert(field.name, field.type, str(values[field.name]))
+    return replace(settings, **changes)  # type: ignore[type-var]
+
+
+def _convert(name: str, kind: Any, text: str) -> Any:
+    if choices := ("true", "false") if kind is bool else get_args(kind):
+        if text.lower() not in choices:
+            raise RSTError(f"the setting {name} must be one of {', '.join(choices)}, not '{text}'")
+        return text.lower() == "true" if kind is bool else text.lower()
+    if kind is str:
+        return text
+    least = 1 if name in ("epochs", "batch_size", "layers") else 0
+    below = 1 if name.endswith(("dropout", "averaging")) else math.inf
+    try:
+        if least <= kind(text) < below:
+            return kind(text)
+    except ValueError:
+        pass
+    wanted = f"a {'whole ' * (kind is int)}number from {least}" + " to below 1" * (below == 1)
+    raise RSTError(f"the setting {name} must be {wanted}, not '{text}'")
