@@ -7,7 +7,6 @@ This module does what they share: it decodes, holds the limits, and puts the fil
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from rst_from_scratch.atomic import write_atomically
 from rst_from_scratch.errors import RSTError, warn
@@ -58,8 +57,8 @@ def loads(data: bytes | str, format: str, name: str = "") -> Document:
     text, notes = "", list[str]()
     try:
         text = decode(data, notes.append)
-        if format == "edus" and looks_like(text):  # any lines at all would pass for EDUs
-            raise RSTError("line 1: expected one EDU a line")
+        if format in ("edus", "conllu") and looks_like(text) not in (None, format):
+            raise RSTError("line 1: wrong format")  # these two readers would not notice
         if format == "txt" and looks_like(text):
             notes.append(f"read as plain text, but it looks like {looks_like(text)}")
         document = _READERS[format](text, notes.append)

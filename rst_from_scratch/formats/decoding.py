@@ -86,13 +86,16 @@ def _declared(data: bytes) -> str | None:
 def _unmarked_utf16(data: bytes) -> str:
     """Zero bytes are halves of UTF-16's ASCII letters, or else a sign of binary data."""
     readings = {encoding: data[:20_000].decode(encoding, "ignore") for encoding in ("utf-16-le", "utf-16-be")}
-    encoding = max(readings, key=lambda name: sum(map(str.isascii, readings[name])))
+    encoding = max(readings, key=lambda name: _plainness(readings[name]))
     sample, text = readings[encoding], data.decode(encoding, "replace")
     odd = any(unicodedata.category(c) in ("Cc", "Co") and not c.isspace() for c in sample)
-    plain = " " in sample or "\n" in sample or 2 * sum(map(str.isascii, sample)) > len(sample)
-    if odd or not plain or text.encode(encoding) != data:
+    if odd or _plainness(sample) <= (0, len(sample) / 2) or text.encode(encoding) != data:
         raise RSTError(f"byte {data.index(0)}: binary data, not text")
     return text
+
+
+def _plainness(text: str) -> tuple[int, int]:
+    return text.count(" ") + text.count("\n"), sum(map(str.isascii, text))
 
 
 def lines(text: str) -> list[str]:

@@ -15,7 +15,7 @@ _OPENINGS = {
     "dis": r"\(\s*Root\s*\(",
     "dep": r'\{\s*"root"',
     "json": r'\{\s*"format"',
-    "rsd": r"1\t.*\t(ROOT|[^\t\n]*_[rm])\t[^\t\n]*\t[^\t\n]*$",
+    "rsd": r"1\t[^\t\n]*\t\d+\t_\t_\t[^\t\n]*\t\d+\t(ROOT|[^\t\n]*_[rm])\t",
     "conllu": r"# *(newdoc|sent_id|text *=)|1(\t[^\t\n]+){9}\n2\t",
 }
 
@@ -27,7 +27,7 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
 def looks_like(text: str) -> str | None:
     """A guess from the first line, good enough for a hint in an error message."""
     opening = text[:5000].lstrip()
-    return next((name for name, start in _OPENINGS.items() if re.match(start, opening, re.MULTILINE)), None)
+    return next((name for name, start in _OPENINGS.items() if re.match(start, opening)), None)
 
 
 def stem(path: str | os.PathLike[str]) -> str:

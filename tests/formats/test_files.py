@@ -1,0 +1,130 @@
+import codecs
+import gzip
+
+import pytest
+
+from rst_from_scratch.errors import RSTError, RSTWarning
+from rst_from_scratch.formats import WRITABLE, dumps, files_in, format_of, loads, read, stem, write
+from rst_from_scratch.formats.decoding import MAX_BYTES, MAX_EDUS
+
+
+@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_every_format_reads_the_same_however_it_was_saved(flood, quietly, format, encoding, newline):
+    text = quietly(dumps, flood, format)
+    saved = (text + "\n\n").replace("\n", newline).encode(encoding)
+    if encoding == "cp1252":
+        with pytest.warns(RSTWarning, match=r"^f: line \d+ is not UTF-8: read as Windows-1252"):
+            assert loads(saved, format, "f") == loads(text, format)
+    else:
+        assert loads(saved, format) == loads(text, format)
+
+
+def test_raw_text_is_kept_as_it_is():
+    document = loads(codecs.BOM_UTF8 + b" One.\r\n\r\nTwo\x1b[0m.\r\n", "txt")
+    assert (document.text, document.edus) == (" One.\r\n\r\nTwo\x1b[0m.\r\n", ())
+
+
+def test_chinese_utf16_without_a_mark():
+    assert loads("一天一夜。\n".encode("utf-16-le"), "txt").text == "一天一夜。\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [("„Spaß“ für alle".encode("cp1252"), "„Spaß“ für alle"), ("é è ".encode() + b"\x92", "é è ’")],
+)
+def test_windows_bytes_alone_or_pasted_into_utf8(data, text):
+    with pytest.warns(RSTWarning):
+        assert loads(data, "txt").text == text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (codecs.BOM_UTF8 + b" \r\n", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (bytes(range(256)), "binary"),
+        (bytes(range(1, 256)), "binary"),
+        (b"\0\1\2\3", "binary"),
+        (b"%PDF-1.4\n", "PDF"),
+        (b"PK\3\4", "Word"),
+        (gzip.compress(b"text", mtime=0), "gzip"),
+        ("cut".encode("utf-16")[:-1], "cut off"),
+    ],
+)
+def test_what_is_not_text_is_refused(data, cause):
+    with pytest.raises(RSTError, match=f"^f: .*{cause}"):
+        loads(data, "txt", "f")
+
+
+def test_the_limits():
+    with pytest.raises(RSTError, match="larger than 32 MB"):
+        loads(b"a" * (MAX_BYTES + 1), "txt")
+    for format, unit in [("edus", "a\n"), ("rs3", "<segment/>"), ("dis", "(Nucleus ")]:
+        with pytest.raises(RSTError, match="more than 50,000 EDUs"):
+            loads("(Root " * (format == "dis") + unit * (MAX_EDUS + 2), format)
+
+
+@pytest.mark.parametrize("actual", ["dis", "rs3", "rsd", "dep", "json"])
+def test_a_wrong_format_is_named(flood, quietly, actual):
+    text = quietly(dumps, flood, actual)
+    for claimed in {*WRITABLE, "conllu"} - {actual}:
+        with pytest.raises(RSTError, match=f"looks like {actual}, not {claimed}"):
+            loads(text, claimed)
+    with pytest.warns(RSTWarning, match=f"looks like {actual}"):
+        loads(text, "txt")
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "format"),
+    [
+        ("a/wsj_0600.out.dis", "wsj_0600", "dis"),
+        ("wsj_0600.out.edus", "wsj_0600", "edus"),
+        ("wsj_0600.out", "wsj_0600", None),
+        ("P14-1071_anno1.edu.txt.dep", "P14-1071_anno1", "dep"),
+        ("D14-1051.edu", "D14-1051", "edus"),
+        ("my.story.v2.txt", "my.story.v2", "txt"),
+        ("story.txt.rs3", "story", "rs3"),
+        ("STORY.RS3", "STORY", "rs3"),
+        ("notes.md", "notes", None),
+        ("out.dis", "out", "dis"),
+    ],
+)
+def test_names_and_formats(path, name, format):
+    assert (stem(path), format_of(path)) == (name, format)
+
+
+def test_a_folder_gives_only_its_documents(tmp_path):
+    for name in [".DS_Store", "._b.rs3", "b.rs3", "A.DIS", "a.edus", "README.txt", "Thumbs.db"]:
+        (tmp_path / name).touch()
+    (tmp_path / "old.rs3").mkdir()
+    assert {path.name for path in files_in(tmp_path)} == {"A.DIS", "README.txt", "a.edus", "b.rs3"}
+    assert [path.name for path in files_in(tmp_path, need_trees=True)] == ["A.DIS", "b.rs3"]
+    assert files_in(tmp_path, "rs3") == [tmp_path / "b.rs3"]
+
+
+def test_a_wrong_folder_says_what_it_holds(tmp_path):
+    with pytest.raises(RSTError, match="it is empty"):
+        files_in(tmp_path)
+    (tmp_path / "TRAINING").mkdir()
+    (tmp_path / "a.xml").touch()
+    with pytest.raises(RSTError, match="holds 1 .xml, the sub-folders TRAINING/"):
+        files_in(tmp_path)
+    assert files_in(tmp_path, "rs3") == [tmp_path / "a.xml"]
+    with pytest.raises(RSTError, match="absent: cannot list"):
+        files_in(tmp_path / "absent")
+
+
+def test_files_are_written_whole_or_not_at_all(tmp_path, flood):
+    path = tmp_path / "new" / "story.RSD"
+    write(flood, path)
+    with pytest.raises(RSTError):
+        write(flood.with_structure(None), path)
+    assert (read(path).tree, read(path).name) == (flood.tree, "story")
+    assert list(path.parent.iterdir()) == [path]
+    with pytest.raises(RSTError, match="absent.dis: cannot read"):
+        read(tmp_path / "absent.dis")
+    with pytest.raises(RSTError, match="extension does not give the format"):
+        write(flood, tmp_path / "story.xml")
