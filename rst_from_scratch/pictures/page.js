@@ -4,6 +4,10 @@ showTree();
 if (data.decisions) explainChart();
 if (data.steps) explainSteps();
 
+// A wide diagram shrinks a little to fit, and scrolls beyond that.
+const diagram = document.querySelector("#diagram svg");
+if (diagram) diagram.style.minWidth = `${0.65 * parseFloat(diagram.getAttribute("width"))}pt`;
+
 const total = data.edus.length;
 const whole = data.shown[1] - data.shown[0] === total;
 $("summary").textContent = [

@@ -20,13 +20,14 @@ function showDecision(node) {
       column("Relation", ranking(decision.relations, isChosen))),
   );
   const [left, right] = decision.attention;
-  if (left) $("decision").append(...attention("left", start, split, left), ...attention("right", split, end, right));
+  const weights = left ? [attention("left", start, split, left), attention("right", split, end, right)] : [];
+  $("attention").replaceChildren(...weights.flat());
 }
 
 // Draws the searched spans inside `node` as a pyramid. `inTree` maps "start,end" to a node's index.
 function showChart(node, inTree, go) {
   const canvas = $("chart"), size = node.end - node.start, width = canvas.clientWidth;
-  const column = Math.min(width / size, 72), row = Math.min(28, 240 / (size - 1));
+  const column = Math.min(width / size, 90), row = Math.min(28, 200 / (size - 1));
   const cellWidth = Math.max(column, 4), cellHeight = Math.max(row, 4), base = row * (size - 2) + cellHeight;
   const x = (position) => width / 2 + (position - node.start - size / 2) * column;
   const cells = data.cells
@@ -45,13 +46,14 @@ function showChart(node, inTree, go) {
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(pen, { font: "11px sans-serif", textAlign: "center", textBaseline: "middle" });
-  for (const { perJoin, score, box: [left, top] } of cells) {
+  for (const { start, end, perJoin, score, box: [left, top] } of cells) {
     const shade = perJoin === null ? 0 : high > low ? Math.max(0, (perJoin - low) / (high - low)) : 0.5;
     const gap = cellHeight > 8 ? 1 : 0;
     pen.fillStyle = `hsl(212 70% ${95 - 35 * shade}%)`;
     pen.fillRect(left + gap, top + gap, cellWidth - 2 * gap, cellHeight - 2 * gap);
     pen.fillStyle = "#1f2933";
-    if (column >= 40 && row >= 14) pen.fillText(score?.toFixed(2) ?? "–", left + column / 2, top + row / 2);
+    const text = (column >= 70 ? `${numbers(start, end)}: ` : "") + (score?.toFixed(2) ?? "none");
+    if (column >= 40 && row >= 14) pen.fillText(text, left + column / 2, top + row / 2, column - 6);
   }
   Object.assign(pen, { strokeStyle: "#b3361f", lineWidth: cellHeight > 8 ? 1.5 : 1, fillStyle: "#5f6b78" });
   for (const cell of cells) if (cell.index !== undefined) pen.strokeRect(...cell.box);
@@ -65,7 +67,7 @@ function showChart(node, inTree, go) {
     return hits.find((cell) => cell.index !== undefined) ?? hits.at(-1);
   };
   const describe = (cell) => {
-    $("cell").textContent = !cell ? `Searched spans: ${cells.length} of ${(size * (size - 1)) / 2}.`
+    $("cell").textContent = !cell ? `Searched spans: ${cells.length} of ${(size * (size - 1)) / 2}. Point at one to read it.`
       : `EDUs ${numbers(cell.start, cell.end)}: best score ${cell.score ?? "none"}, `
         + `joining ${numbers(cell.start, cell.split)} with ${numbers(cell.split, cell.end)}.`;
   };

@@ -1,7 +1,7 @@
 // The transition parser, one state at a time. The position after the last EDU is ROOT.
 
 const ROOT = data.edus.length;
-const WINDOW = 14; // the EDUs that the picture of the arcs has room for
+const WINDOW = 12; // the EDUs that the picture of the arcs has room for
 const LISTED = 3; // the items listed from the stack and from the buffer
 const itemName = (edu) => (edu === ROOT ? "ROOT" : `EDU ${edu + 1}`);
 
@@ -31,7 +31,8 @@ function showArcs(index) {
   const shapes = [];
   for (let edu = first; edu < first + count; edu++) {
     const place = step.stack.includes(edu) ? "stack" : step.buffer.includes(edu) ? "buffer" : "";
-    shapes.push(shape("rect", { x: x(edu) - 16, y: 108, width: 32, height: 20, rx: 4, class: place }));
+    const width = Math.min(column - 2, 44);
+    shapes.push(shape("rect", { x: x(edu) - width / 2, y: 108, width, height: 20, rx: 4, class: place }));
     shapes.push(shape("text", { x: x(edu), y: 122 }, edu === ROOT ? "ROOT" : `${edu + 1}`));
   }
   data.steps.slice(0, index + 1).forEach(({ arc }, when) => {

@@ -11,9 +11,9 @@ from rst_from_scratch.pictures.fonts import FAMILY, fonts_for
 from rst_from_scratch.pictures.shapes import Picture
 
 MARGIN, BASELINE = 10, 3.2  # points around the picture, and from the bottom of a line up to its letters
-PNG_SIDE, PNG_PIXELS = 32_000, 50_000_000  # beyond these, viewers refuse a file or memory runs short
+PNG_SIDE, PNG_PIXELS = 32_000, 85_000_000  # beyond these, viewers refuse a file or memory runs short
 PDF_SIDE = 14_400  # points: the largest page that the format allows
-SMALLEST = {"png": 0.85, "pdf": 0.125}  # the scales below which labels cannot be read or set
+SMALLEST = {"png": 0.8, "pdf": 0.125}  # the scales below which labels cannot be read or set
 
 
 def paint(picture: Picture, scale: float = 1, families: list[str] | None = None) -> Figure:
@@ -54,7 +54,8 @@ def export(picture: Picture, format: str, name: str) -> bytes:
     left, bottom, right, top = picture.bounds()
     width, height = right - left + 2 * MARGIN, top - bottom + 2 * MARGIN
     if format == "png":
-        scale = min(2, PNG_SIDE / max(width, height), sqrt(PNG_PIXELS / (width * height)))
+        sharp = 2 if width * height < PNG_PIXELS / 16 else 1.25  # pixels for each point
+        scale = min(sharp, PNG_SIDE / max(width, height), sqrt(PNG_PIXELS / (width * height)))
     else:
         scale = min(1, PDF_SIDE / max(width, height))
     if scale < SMALLEST[format]:

@@ -147,7 +147,7 @@ def test_a_node_shows_its_probabilities_attention_and_chart(visit, story):
     page = visit(with_chart(story))
     assert page.texts(".chosen") == ["Join 1–3 with 4–5 75.0%", "NS 80.0%", "causal-result 60.0%"]
     assert [text[-5:] for text in page.texts(".attention")] == ["60.0%", "20.0%", "20.0%", "75.0%", "25.0%"]
-    assert page.texts("#cell") == ["Searched spans: 6 of 10."]
+    assert page.texts("#cell") == ["Searched spans: 6 of 10. Point at one to read it."]
     page.press("RIGHT")
     assert page.texts(".chosen")[:2] == ["Join 1 with 2–3 75.0%", "SN 80.0%"]
     page.all(".row")[-1].click()
