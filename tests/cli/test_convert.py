@@ -1,0 +1,120 @@
+"""convert, and through it the handling of files that parse and segment share."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from rst_from_scratch import formats, read, write
+from rst_from_scratch.trees.constituency import binarize, leaf
+from rst_from_scratch.trees.relations import relations_of
+
+
+def names(folder):
+    return sorted(os.listdir(folder))
+
+
+@pytest.mark.parametrize("format", formats.WRITABLE)
+def test_standard_output_and_a_file_get_the_same(run, walk, format):
+    printed = run(f"convert walk.json --to {format.upper()}")
+    assert run(f"convert walk.json -o copy.{format}")[:2] == (0, "")
+    assert printed.out == Path(f"copy.{format}").read_text("utf-8")
+    assert [edu.text for edu in read(f"copy.{format}").edus] == [edu.text for edu in walk.edus]
+
+
+def test_standard_input_needs_its_format(run, walk):
+    content = Path("walk.json").read_bytes()
+    assert run("convert - --from json --to dis -o -", stdin=content) == run("convert walk.json --to dis")
+    run("convert - --to dis", stdin=content).refused("--from", status=2)
+
+
+def test_from_and_to_override_extensions(run, walk):
+    os.rename("walk.json", "walk.dat")
+    run("convert walk.dat --to dis").refused("walk.dat: the extension does not give the format: add --from")
+    result = run("convert walk.dat --from json --to dis -o out.rs3")
+    assert result.err.startswith("warning: out.rs3: written as dis")
+    assert read("out.rs3", "dis").tree == walk.tree
+
+
+def test_binarize_and_coarse_labels(run, walk):
+    run("convert walk.json --binarize -o binary.dis")
+    assert read("binary.dis").tree == binarize(walk.tree) != walk.tree
+    run("convert walk.json --labels coarse -o coarse.rsd")
+    assert relations_of([read("coarse.rsd")]) == {"context", "joint"}
+
+
+def test_a_binarized_forest_is_binary_where_it_is_joined(run, walk):
+    write(replace(walk, forest=tuple(map(leaf, range(4)))), "forest.json")
+    assert "4 roots were joined" in run("convert forest.json --binarize -o joined.dis").err
+    assert len(read("joined.dis").tree.inner_nodes()) == 3
+    run("convert forest.json --binarize -o kept.json")
+    assert len(read("kept.json").forest) == 4
+
+
+def test_what_is_dropped_is_one_warning_under_the_path(run, walk):
+    write(walk, "in/walk.json")
+    source = Path("in/walk.json")
+    assert run("convert", source, "--to edus").err == f"warning: {source}: writing edus dropped the tree\n"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_bad_file_is_reported_and_the_others_are_done(run, walk, jobs):
+    for name in ("a.json", "c.RS3"):
+        write(walk, Path("in", name))
+    for name in ("b.dis", "README.txt", ".DS_Store"):
+        Path("in", name).write_text("( Root (span 1")
+    run(f"convert in walk.json --to rsd -o out --jobs {jobs}").refused("b.dis: ")
+    assert names("out") == ["a.rsd", "c.rsd", "walk.rsd"]
+    assert read("out/c.rsd").tree == walk.tree
+
+
+def test_a_shared_stem_is_refused_before_anything_is_written(run, walk):
+    for name in ("a.json", "b.json", "b.dis"):
+        write(walk, Path("in", name))
+    run("convert in --to rsd -o out").refused("share a stem; --from")
+    assert not Path("out").exists()
+    assert run("convert in --from json --to rsd -o out").status == 0
+    assert names("out") == ["a.rsd", "b.rsd"]
+
+
+def test_one_input_may_go_into_a_folder(run, walk):
+    run("convert walk.json --to dis -o out/")
+    run("convert walk.json --to rsd -o out")
+    assert names("out") == ["walk.dis", "walk.rsd"]
+
+
+@pytest.mark.parametrize("output", ["walk.json", "./walk.json", ".", "link.json"])
+def test_an_input_is_overwritten_only_on_request(run, walk, output):
+    os.link("walk.json", "link.json")
+    run(f"convert walk.json --binarize --to json -o {output}").refused("--overwrite")
+    assert read("walk.json") == walk
+    assert run("convert walk.json --binarize -o walk.json --overwrite").status == 0
+    assert read("walk.json").tree == binarize(walk.tree)
+
+
+def test_a_failure_leaves_the_earlier_result(run):
+    Path("bad.rs3").write_text("<rst><body><segment")
+    Path("out.dis").write_text("earlier")
+    run("convert bad.rs3 -o out.dis").refused("bad.rs3: ")
+    assert Path("out.dis").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause", "status"),
+    [
+        ("walk.json", "Missing option '--to'", 2),
+        ("walk.json --to conllu", "is not one of", 2),
+        ("walk.json -o tree.svg", "use the draw command", 2),
+        ("walk.json other.json --to dis", "-o FOLDER", 2),
+        ("walk.json - --to dis -o out", "the only INPUT", 2),
+        ("walk.json --to dis --jobs 0", "--jobs", 2),
+        ("absent.rs3 --to dis", "absent.rs3: cannot read", 1),
+        ("empty --to dis -o out", "empty: no files", 1),
+        ("a.dis b.dis --to json -o walk.json", "-o names a folder", 1),
+        ("walk.json -o walk.json/inside.dis", "cannot write", 1),
+    ],
+)
+def test_mistakes_get_one_line(run, walk, arguments, cause, status):
+    os.mkdir("empty")
+    run("convert", arguments).refused(cause, status)

@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from rst_from_scratch import write
+from rst_from_scratch.trees.baselines import right_branching
+
+
+def test_without_a_file_the_terminal_shows_it(run, walk):
+    assert re.search(r"context-circumstance .*When the café shut,", run("draw walk.json").out)
+    part = run("draw walk.json --style arcs --edus 3-4").out
+    assert [line[:5] for line in part.splitlines()] == ["3 ← 2", "4 ← 2"]
+
+
+@pytest.mark.parametrize(("name", "sign"), [("a.svg", b"<svg"), ("a.PNG", b"\x89PNG"), ("a.html", b"<html")])
+def test_the_extension_gives_the_kind_of_picture(run, walk, name, sign):
+    assert run(f"draw walk.json -o {name}") == (0, "", "")
+    assert sign in Path(name).read_bytes()[:500]
+
+
+def test_gold_and_a_range_reach_the_picture(run, walk):
+    write(walk.with_structure(right_branching(walk, "purpose")), "flat.dis")
+    run("draw flat.dis --gold walk.json --edus 2-3 -o both.svg")
+    picture = Path("both.svg").read_text("utf-8")
+    assert "purpose" in picture and "joint" in picture and "home" not in picture
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause", "status"),
+    [
+        ("-o tree.jpg", ".svg, .png, .pdf, .html", 2),
+        ("--edus ten", "such as 10-25", 2),
+        ("--gold walk.json", "needs -o", 2),
+        ("--edus 7-9", "walk.json: cannot show EDUs 7-9", 1),
+        ("--gold absent.rs3 -o a.svg", "absent.rs3: cannot read", 1),
+    ],
+)
+def test_mistakes_get_one_line(run, walk, arguments, cause, status):
+    run("draw walk.json", arguments).refused(cause, status)

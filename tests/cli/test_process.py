@@ -1,0 +1,109 @@
+"""What shows only in a whole process: imports, pipes, signals and terminals."""
+
+import os
+import signal
+import struct
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+from rst_from_scratch import Document, write
+from rst_from_scratch.trees.baselines import right_branching
+
+COMMAND = [sys.executable, "-m", "rst_from_scratch"]
+posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX pipes, signals or terminals")
+
+
+def test_light_commands_load_nothing_heavy_and_one_thread_is_set(walk):
+    script = """if True:
+        import os, sys
+        from rst_from_scratch.cli import main
+        for line in "--help", "convert walk.json --to rs3", "draw walk.json", "evaluate walk.json walk.json":
+            assert main(line.split()) == 0
+        heavy = {"numpy", "autograd", "matplotlib", "nltk", "joblib", "tqdm"} & sys.modules.keys()
+        print(sorted(heavy), os.environ["OPENBLAS_NUM_THREADS"], file=sys.stderr)
+    """
+    bare = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, env=bare).stderr.strip()
+        == b"[] 1"
+    )
+
+
+@posix
+@pytest.mark.parametrize("arguments", ["convert walk.json --to dis", "draw walk.json", "--help"])
+def test_a_closed_pipe_ends_quietly(walk, arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = subprocess.run([*COMMAND, *arguments.split()], stdout=writer, stderr=PIPE)
+    os.close(writer)
+    assert result.stderr == b""
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_one_line(walk):
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run([*COMMAND, "draw", "walk.json"], stdout=full, stderr=PIPE)
+    assert result.returncode == 1 and result.stderr.count(b"\n") == 1 and b"cannot write" in result.stderr
+
+
+def test_without_utf8_pictures_degrade_and_data_does_not(walk):
+    def output(arguments):
+        ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+        return subprocess.check_output([*COMMAND, *arguments.split()], env=ascii_only)
+
+    assert b"|-Sv context-circumstance [1] When the caf? shut," in output("draw walk.json")
+    assert "café".encode() in output("convert walk.json --to dis")
+
+
+@posix
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_leaves_no_traceback(jobs):
+    os.mkfifo("slow.edus")
+    Path("quick.edus").write_text("Hello.\n")
+    arguments = ["convert", "slow.edus", "quick.edus", "--to", "json", "-o", "out", "--jobs", jobs]
+    process = subprocess.Popen(
+        [*COMMAND, *arguments],
+        stderr=PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    )
+    with open("slow.edus", "w"):  # returns once the command is reading
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=60)[1].strip() == b"error: interrupted"
+    assert process.returncode == 130
+
+
+def on_a_terminal(*arguments):
+    import fcntl
+    import pty
+    import termios
+
+    screen, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    subprocess.run([*COMMAND, *arguments], stdout=terminal, stderr=terminal)
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), open(screen, "rb", buffering=0) as file:
+        while piece := file.read(4096):
+            shown += piece
+    return shown
+
+
+@posix
+def test_a_terminal_obeys_nothing_in_a_text_or_a_name():
+    document = Document.from_edus(["Wipe \x1b[2J it", "now."])
+    write(document.with_structure(right_branching(document, "a\x1b[2J")), "\x1b[2J.json")
+    for arguments in (["draw"], ["convert", "--to", "edus"], ["evaluate", "\x1b[2J.json"]):
+        shown = on_a_terminal(*arguments, "\x1b[2J.json")
+        assert b"\x1b[2J" not in shown and rb"\x1b[2J" in shown
+
+
+@posix
+def test_a_terminal_gets_a_progress_bar(walk):
+    write(walk, "again.json")
+    assert b"2/2" in on_a_terminal("convert", "walk.json", "again.json", "--to", "dis", "-o", "out")
