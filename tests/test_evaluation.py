@@ -207,7 +207,7 @@ def test_arcs_without_depths_are_shown_with_their_ceiling():
 
 def test_stray_roots_stay_in_the_scores():
     gold = GOLD.with_structure([Arc(None), Arc(0, "joint"), Arc(None), Arc(2, "joint")])
-    with pytest.warns(RSTWarning, match="several roots .* gold document 1"):
+    with pytest.warns(RSTWarning, match="document 1: several gold roots"):
         result = evaluate(gold, gold.with_structure(baselines.attach_to_previous(gold, "joint")))
     assert result["dependency"] == {"UAS": 75, "LAS": 75}
     assert result["relations"]["joint"]["gold"] == 2
@@ -216,7 +216,7 @@ def test_stray_roots_stay_in_the_scores():
 def test_crossing_arcs_are_scored_as_they_are():
     gold = GOLD.with_structure([Arc(None), Arc(0, "joint"), Arc(0, "joint"), Arc(1, "joint")])
     lifted = GOLD.with_structure([Arc(None), *[Arc(0, "joint")] * 3])
-    with pytest.warns(RSTWarning, match="crossing arcs"):
+    with pytest.warns(RSTWarning, match="crossing gold arcs"):
         assert evaluate(gold, lifted)["dependency"]["UAS"] == 75
 
 

@@ -111,10 +111,15 @@ def _has_trees(documents: Sequence[Document], side: str) -> bool:
 
 
 def _warn_of_repairs(documents: Sequence[Document], side: str) -> None:
-    if names := [d.name for d in documents if len(d.roots) > 1]:
-        warn(f"several roots were joined where one tree is needed, in {side} {', '.join(names)}")
-    if names := [d.name for d in documents if d.arcs and nonprojective(d.arcs)]:
-        warn(f"crossing arcs were lifted for Parseval, not for UAS and LAS, in {side} {', '.join(names)}")
+    def tell(names: list[str], repair: str) -> None:
+        if names:
+            more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+            warn(f"{', '.join(names[:3])}{more}: {repair}")
+
+    forests = [document.name for document in documents if len(document.roots) > 1]
+    tell(forests, f"several {side} roots were joined where one tree is needed")
+    crossing = [document.name for document in documents if nonprojective(document.arcs)]
+    tell(crossing, f"crossing {side} arcs were lifted for Parseval, but not for UAS and LAS")
 
 
 def _commonest_satellite(documents: Sequence[Document]) -> str:
