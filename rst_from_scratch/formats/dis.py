@@ -41,6 +41,7 @@ class _Open:
 def read(text: str, warn: Warn) -> Document:
     texts: list[str] = []
     stack = [_Open("", 0)]
+    misnamed = []
     position = place = 0
     end = len(text.rstrip())
     try:
@@ -67,6 +68,7 @@ def read(text: str, warn: Warn) -> Document:
             elif kind == "close":
                 place = stack.pop().offset
                 stack[-1].children.append((_close(top, texts), top.role, top.relation))
+                misnamed += [place] * _misuses_span(top)
         if len(stack) > 1:
             place = stack[-1].offset
             raise RSTError("this bracket is never closed: the file is cut off")
@@ -74,7 +76,16 @@ def read(text: str, warn: Warn) -> Document:
             raise RSTError("it holds no EDUs")
     except RSTError as error:
         raise RSTError(f"line {line_at(text, place)}: {error}") from None
+    if misnamed:
+        line = line_at(text, misnamed[0])
+        warn(f"line {line}: a lone nucleus is read as '{SPAN}', and no other child should have that name")
     return from_marked(texts, forest=tuple(tree for tree, _, _ in stack[0].children))
+
+
+def _misuses_span(top: _Open) -> bool:
+    lone = sum(role == "N" for _, role, _ in top.children) == 1
+    wrong = ((name.lower() == SPAN) != (lone and role == "N") for _, role, name in top.children)
+    return len(top.children) > 1 and any(wrong)
 
 
 def _close(top: _Open, texts: list[str]) -> Tree:

@@ -18,12 +18,12 @@ from rst_from_scratch.trees.document import Document
 def read(text: str, warn: Warn) -> Document:
     rows, texts, features, unread = [], [], [], set()
     for count, line in enumerate(lines(text), 1):
-        if not line.strip() or line.startswith("#"):
+        if not line.strip() or (line.startswith("#") and "\t" not in line):
             continue
-        place, columns = f"line {count}", [column.strip() for column in line.rstrip().split("\t")]
-        if len(columns) != 10:
+        place, columns = f"line {count}", [column.strip() for column in line.split("\t")]
+        if len(columns) < 10 or any(columns[10:]):
             raise RSTError(f"{place}: expected 10 tab-separated columns, found {len(columns)}")
-        id, edu, depth, _, _, listed, head, label, secondary, signals = columns
+        id, edu, depth, _, _, listed, head, label, secondary, signals = columns[:10]
         if not edu:
             raise RSTError(f"{place}: the EDU has no text")
         order = None if depth in ("_", "") else number(depth, f"{place}: the depth")
@@ -33,7 +33,7 @@ def read(text: str, warn: Warn) -> Document:
         texts.append(edu)
         features.append(dict(feature.partition("=")[::2] for feature in listed.split("|")))
         unread |= {
-            what for what, cell in [("secondary edges", secondary), ("signals", signals)] if cell != "_"
+            what for what, cell in [("secondary edges", secondary), ("signals", signals)] if cell.strip("_")
         }
     arcs = arcs_of(rows, warn)
     sentences = None

@@ -1,6 +1,6 @@
 import pytest
 
-from rst_from_scratch.errors import RSTError
+from rst_from_scratch.errors import RSTError, RSTWarning
 from rst_from_scratch.formats import dumps, loads
 from rst_from_scratch.trees.relations import coarsen, recognize_inventory, relations_of
 
@@ -28,6 +28,11 @@ def test_a_look_alike_of_rst_dt():
     assert repr(document.tree) == "(SNS:attribution+consequence-s-e 0 (NN:Same-Unit 1 2) 3)"
     classes = coarsen(document, recognize_inventory(relations_of([document])))
     assert repr(classes.tree) == "(SNS:attribution+cause 0 (NN:same-unit 1 2) 3)"
+
+
+def test_a_lone_nucleus_loses_its_relation_aloud():
+    with pytest.warns(RSTWarning, match="line 1: a lone nucleus"):
+        assert loads(dis("Nucleus and", "Satellite why"), "dis").tree.relations == ("span", "why")
 
 
 def test_what_is_written():

@@ -98,6 +98,7 @@ def test_scidtb_with_a_second_root(parent):
 
 
 REFUSALS = [
+    ("rsd", "# a comment\n" + rsd("#N/A a 0 _ 2 x_r", "2 b 0 _ 0 ROOT"), "line 2: the id should be a number"),
     ("rsd", rsd("1 a 0 _ 0 ROOT", "1 b 0 _ 1 x_r"), "line 2: duplicate id 1"),
     ("rsd", rsd("1 a 0 _ 0 ROOT", "2 b 0 _ 7 x_r"), "line 2: the head 7 of EDU 2 does not exist"),
     ("rsd", rsd("1 a 0 _ 2 x_r", "2 b 0 _ 1 x_r"), "EDU 1 lead into a cycle"),

@@ -39,7 +39,9 @@ def written(document, format):
         warnings.simplefilter("always")
         text = dumps(document, format)
     assert len(caught) <= 1
-    return loads(text.encode(), format), "".join(str(warning.message) for warning in caught)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*a lone nucleus")
+        return loads(text.encode(), format), "".join(str(warning.message) for warning in caught)
 
 
 def heads(document):
