@@ -21,9 +21,10 @@ def _runs_on(line: str, following: str) -> bool:
     """Do the words alone show that a sentence goes on in the following line?"""
     if _is_finished(line) or _ITEM.match(following) or _MARKED_HEADING.match(line):
         return False
-    is_greeting = len(line.split()) <= 4  # Dear Ms. Lee,
-    ends_open = line.split()[-1] in _LINKS or (line.endswith(",") and not is_greeting)
-    return ends_open or following.lstrip(" \t\"'(")[:1].islower()
+    words = line.split()
+    if words[-1] in _LINKS or (line.endswith(",") and len(words) > 4):  # but not "Dear Ms. Lee,"
+        return True
+    return len(words) > 1 and following.lstrip(" \t\"'(")[:1].islower()
 
 
 def _wrapping_width(lines: list[str]) -> float | None:
@@ -34,7 +35,7 @@ def _wrapping_width(lines: list[str]) -> float | None:
         len(line)
         for line, following in pairs
         if len(line) <= _WIDEST
-        and (_runs_on(line, following) or (len(line) >= max(60, 0.9 * longest) and not _is_finished(line)))
+        and (_runs_on(line, following) or (len(line) >= max(45, 0.9 * longest) and not _is_finished(line)))
     ]
     return median(full) if full and len(full) >= 0.2 * len(pairs) else None
 

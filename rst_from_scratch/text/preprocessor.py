@@ -12,7 +12,7 @@ from rst_from_scratch.errors import RSTError
 from rst_from_scratch.text.characters import PlainText
 from rst_from_scratch.text.lemmas import Lemmas, learn_lemmas, lemmatize
 from rst_from_scratch.text.paragraphs import paragraph_spans
-from rst_from_scratch.text.sentences import SentenceSplitter
+from rst_from_scratch.text.sentences import SentenceSplitter, is_caseless_title
 from rst_from_scratch.text.tagger import Tagger
 from rst_from_scratch.text.tokens import normalize, token_spans, words_at
 from rst_from_scratch.trees.document import EDU, Document, Token
@@ -84,7 +84,8 @@ class Preprocessor:
         for edu, own in zip(document.edus, words):
             following = [word for word, _, _ in own]
             known_end = not edus or edu.sentence != document.edus[len(edus) - 1].sentence
-            if known_end or self.splitter.ends_between(so_far, following):
+            after_title = len(edus) == 1 and is_caseless_title(so_far)
+            if known_end or after_title or self.splitter.ends_between(so_far, following):
                 sentence, so_far = sentence + 1, []
             so_far += following
             edus.append(replace(edu, sentence=sentence))

@@ -103,7 +103,7 @@ class SentenceSplitter:
             return True
         if following[0].isdigit() and previous.lower() in _BEFORE_NUMBER:
             return False
-        if following.islower() and previous.isalpha() and len(previous) < 7 and not self._is_common(previous):
+        if following.islower() and previous.istitle() and len(previous) < 6 and not self._is_common(previous):
             return False  # an abbreviation that we do not know
         in_doubt = previous.lower() in self.abbreviations or (previous.isdigit() and following.islower())
         return not in_doubt or self._ask_punkt(f"{previous}.", following)
@@ -129,6 +129,12 @@ class SentenceSplitter:
     def _is_common(self, word: str) -> bool:
         """Is it an ordinary word, and not a name?"""
         return bool(self.cases.get(word.lower(), 0) & _LOWER_CASE_INSIDE)
+
+
+def is_caseless_title(first_edu: Sequence[str]) -> bool:
+    """Chinese has no capitals to show where a title ends, so take a first EDU with no final mark for one."""
+    last = first_edu[-1][-1]
+    return last.isalpha() and last.lower() == last.upper()
 
 
 def _first_word(words: Sequence[str]) -> str:

@@ -1,0 +1,89 @@
+"""Paragraphs and sentences. In the cases, | marks the start of a sentence and ¶ that of a paragraph."""
+
+import re
+import textwrap
+
+import pytest
+
+from rst_from_scratch.trees.document import Document
+
+LONG = "The river rose because it rained on the hills above the town, and Anna Lee saw it. " * 3
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Hello",
+        "no full stop at all",
+        "It rained. |We left! |Why? |Nobody knows",
+        "it rained. |we left.",
+        "Dr. J. K. Lee left the U.S. Army at 5 p.m. on Jan. 3. |We stayed.",
+        "We flew to the U.S. |Then it rained.",
+        "See No. 5 in the Epis. church, e.g. The Flood.",
+        "“Stop!” Anna said. |“Why?” he asked. |“It rose.” |We left (at last.) |Then it rained.",
+        "It rose.[3][4] |We left.",
+        "Well... then we left... |Then it rained.",
+        "Open main.py at www.example.org/a.B now.|Then stop.",
+        "下雨了。|我们走了！|好",
+        "The Flood\n¶It rained. |We left.\n¶Then it stopped.",
+        "The Flood\n\n \n¶It rained.",
+        "The Flood\n=========\n¶It rained.",
+        "# The flood\n¶it rained.",
+        "We need:\n¶- a boat\n¶- two oars that are\n  long enough\n¶1. Row. |Then rest.\n¶2. Stop",
+        "apples\n¶pears\n¶plums",
+        "Dear Ms. Lee,\n¶We left.",
+        "The council met on Tuesday to hear the plan that Mayor\nAnna Lee had made.",
+        "It rained.\n|We left.\n\n¶It rose.\n|We ran.\n\n¶It fell.",
+        "It rained so hard that the\nriver rose and we all left.\n  ¶Then it stopped and we all\ncame back.",
+    ],
+)
+def test_raw_text(preprocessor, marked):
+    text = re.sub("[|¶]", "", marked)
+    edus = preprocessor.sentences(text).edus
+    for before, edu in reversed(list(zip(edus, edus[1:]))):
+        text = text[: edu.start] + ("|" if edu.paragraph == before.paragraph else "¶") + text[edu.start :]
+    assert text == marked
+
+
+@pytest.mark.parametrize("width", [30, 41, 60, 72, 83, 100])
+def test_wrapping_changes_nothing(preprocessor, width):
+    def layout(text):
+        return [(edu.paragraph, edu.text.split()) for edu in preprocessor.sentences(text).edus]
+
+    paragraphs = ["The Flood", LONG, LONG, LONG]
+    wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
+    assert layout(wrapped) == layout("\n".join(paragraphs)) == layout("\n\n".join(paragraphs))
+    assert [paragraph for paragraph, _ in layout(wrapped)] == [0, 1, 1, 1, 2, 2, 2, 3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It rained , / so we left . | Then it stopped .",
+        "The Flood | Anna left .",
+        "Early days | The river rose .",
+        "She said / Anna left .",
+        "the book / I read",
+        "“ It rose . ” | We left . / [ 3 ] | It fell .",
+        "“ Why ? ” / she asked .",
+        "We went to the U.S. / because it rained .",
+        "We need two things | 1. a boat",
+        "Es regnete , / weil es Herbst war . | Wir gingen .",
+        "大 雨 | 我们 看到 的 / 河 涨 了 。",
+        "因为 下雨 ， / 我们 走 了 。 | 他 说 ： / “ 好 。 ” | 完",
+    ],
+)
+def test_given_edus(preprocessor, marked):
+    document = preprocessor.annotate(Document.from_edus(re.split(" [|/] ", marked)))
+    edus = document.edus
+    found = ["|" if a.sentence != b.sentence else "/" for a, b in zip(edus, edus[1:])]
+    assert document.sentences_known
+    assert found == re.findall("[|/]", marked)
+
+
+def test_a_paragraph_ends_a_sentence_and_known_sentences_stay(preprocessor):
+    texts = ["it rained ,", "so we left .", "We ran ."]
+    predicted = preprocessor.annotate(Document.from_edus(texts, paragraphs=[0, 1, 1]))
+    assert [(edu.sentence, edu.paragraph) for edu in predicted.edus] == [(0, 0), (1, 1), (2, 1)]
+    known = preprocessor.annotate(Document.from_edus(texts, sentences=[0, 0, 0]))
+    assert [edu.sentence for edu in known.edus] == [0, 0, 0]
