@@ -35,7 +35,7 @@ def run(recipe: Recipe, jobs: Sequence[Job], workers: int = 1) -> int:
     outcomes = map(work, jobs) if workers == 1 or len(jobs) == 1 else _in_parallel(work, jobs, workers)
     failures = 0
     for job, outcome in zip(jobs, _with_progress(outcomes, jobs), strict=True):
-        for message in outcome.warnings:
+        for message in dict.fromkeys(outcome.warnings):  # the segmenter and the parser may say the same
             console.warning(about(job.source, message))
         if outcome.error is not None:
             console.error(about(job.source, outcome.error))

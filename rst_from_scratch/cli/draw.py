@@ -48,8 +48,9 @@ def draw(
     if reference is not None and not reference.parsed:
         raise RSTError(f"{gold}: it has no tree to compare with")
 
+    messages: list[str] = []
     try:
-        with console.warnings_to(lambda message: console.warning(batch.about(source, message))):
+        with console.warnings_to(messages.append):
             document = files.load(source, source_format)
             if model is not None or not document.parsed:
                 explain = target is not None and target.suffix.lower() == ".html"
@@ -63,3 +64,5 @@ def draw(
                 api.draw(document, target, style=style, gold=reference, edus=edus)
     except RSTError as error:
         raise RSTError(batch.about(source, str(error))) from None
+    for message in dict.fromkeys(messages):
+        console.warning(batch.about(source, message))

@@ -1,0 +1,74 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from rst_from_scratch import load_model
+from rst_from_scratch.examples import TREEBANK
+
+
+@pytest.fixture(autouse=True)
+def trees(in_an_empty_folder):
+    os.mkdir("trees")
+    for path in sorted((TREEBANK / "train").iterdir())[:4]:
+        shutil.copy(path, "trees")
+
+
+@pytest.mark.parametrize("kind", ["chart", "transition", "perceptron", "segmenter"])
+def test_train_then_use_then_evaluate(run, kind):
+    result = run(f"train {kind} --train trees --epochs 1 -o mine.npz")
+    assert (result.status, result.out) == (0, "") and "dev" in result.err
+    assert load_model("mine.npz").kind == kind
+    command, key = ("segment", "segmentation") if kind == "segmenter" else ("parse", "parseval")
+    assert run(f"{command} trees --model mine.npz -o guesses").status == 0
+    figures = json.loads(run("evaluate trees guesses --json").out)
+    assert figures["documents"] == 4 and key in figures
+
+
+def test_every_option_reaches_the_trainer(run, monkeypatch):
+    calls = []
+    monkeypatch.setattr(
+        "rst_from_scratch.trainer.train", lambda *args, **options: calls.append((args, options))
+    )
+    Path("words.txt").touch()
+    options = "--preset paper --epochs 2 --seed 3 --vectors words.txt --init chart --resume --labels fine"
+    run("train chart --train trees -o m.npz --set a=1 --set b=x=y", options, "--dev", TREEBANK / "dev")
+    [((kind, train, dev, output), options)] = calls
+    assert (kind, len(train), len(dev), output) == ("chart", 4, 12, Path("m.npz"))
+    assert options == {
+        "preset": "paper",
+        "epochs": 2,
+        "seed": 3,
+        "vectors": Path("words.txt"),
+        "init": "chart",
+        "resume": True,
+        "labels": "fine",
+        "settings": {"a": "1", "b": "x=y"},
+    }
+
+
+def test_every_bad_file_is_named_and_nothing_is_trained(run):
+    Path("trees/cut.dis").write_text("( Root (span 1")
+    Path("trees/bare.rs3").write_text(
+        '<rst><body><segment id="1">A</segment><segment id="2">B</segment></body></rst>'
+    )
+    result = run("train chart --train trees -o mine.npz")
+    assert result.status == 1 and "cut.dis" in result.err and "bare.rs3: it has no tree" in result.err
+    assert os.listdir() == ["trees"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause", "status"),
+    [
+        ("--train . -o m.npz", "no files with trees", 1),
+        ("--train absent -o m.npz", "does not exist", 2),
+        ("--train trees -o trees", "the model's file", 2),
+        ("--train trees -o m.npz --set dropout", "NAME=VALUE", 2),
+        ("--train trees -o m.npz --set nonsense=1", "nonsense", 1),
+        ("--train trees -o m.npz --preset nonsense", "nonsense", 1),
+    ],
+)
+def test_mistakes_get_one_line(run, arguments, cause, status):
+    run("train chart", arguments).refused(cause, status)

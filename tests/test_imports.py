@@ -1,0 +1,83 @@
+"""Imports point one way, so that each part can be read without those above it."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+import rst_from_scratch
+
+PACKAGE = Path(rst_from_scratch.__file__).parent
+EVERYWHERE = {"errors", "atomic"}
+NUMERIC = {"numpy", "autograd"}
+MAY_IMPORT = {
+    "errors": set(),
+    "atomic": set(),
+    "trees": set(),
+    "pretrained": set(),
+    "nn": NUMERIC,
+    "formats": {"trees", "defusedxml"},
+    "text": {"trees", "nn", "nltk", *NUMERIC},
+    "chart": {"trees", "nn", *NUMERIC},
+    "transition": {"trees", "nn", *NUMERIC},
+    "training": {"trees", "nn", "tqdm", *NUMERIC},
+    "pictures": {"trees", "matplotlib"},
+    "examples": {"trees", "formats"},
+    "evaluation": {"trees", "formats", "folders"},
+    "testing": {"trees", "nn", "chart", "transition", "hypothesis", *NUMERIC},
+}
+# A document shows itself in a notebook and converts to nltk.Tree, by imports inside those two methods.
+LATE = {("trees/document.py", "pictures"), ("trees/document.py", "nltk")}
+PARTS = {path.stem for path in PACKAGE.iterdir()}
+# The command line and the modules at the top put the parts together.
+TOP_MAY_IMPORT = PARTS - {"testing"} | NUMERIC | {"click", "tqdm", "joblib"}
+
+
+def imports(source):
+    """(the part or library, whether the import waits inside a function), without the standard library."""
+    module = ast.parse(source)
+    module.body = [node for node in module.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
+    functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
+    late = {node for function in functions for node in ast.walk(function)}
+    for node in ast.walk(module):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), "imports are absolute"
+            for alias in node.names:
+                path = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+                name = path.removeprefix("rst_from_scratch.").split(".")[0]
+                if path.startswith("rst_from_scratch.") or name not in sys.stdlib_module_names:
+                    yield name, node in late
+
+
+def forbidden(file, source):
+    part = file.split("/")[0].removesuffix(".py")
+    allowed = MAY_IMPORT.get(part, TOP_MAY_IMPORT) | EVERYWHERE | {part}
+    return {
+        name for name, late in imports(source) if name not in allowed and not (late and (file, name) in LATE)
+    }
+
+
+def test_every_import_is_allowed():
+    files = {path.relative_to(PACKAGE).as_posix(): path.read_text("utf-8") for path in PACKAGE.rglob("*.py")}
+    assert {file: names for file, source in files.items() if (names := forbidden(file, source))} == {}
+    assert {file.split("/")[0] for file in files if "/" in file} <= {*MAY_IMPORT, "cli"}
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "name"),
+    [
+        ("chart/model.py", "from rst_from_scratch.transition.oracle import oracle", "transition"),
+        ("training/loop.py", "def f():\n from rst_from_scratch import chart", "chart"),
+        ("trees/metrics.py", "import numpy as np", "numpy"),
+        ("trees/document.py", "import rst_from_scratch.pictures", "pictures"),
+        ("trainer.py", "import matplotlib.pyplot", "matplotlib"),
+        ("nn/lstm.py", "import scipy", "scipy"),
+    ],
+)
+def test_a_wrong_import_is_caught(file, source, name):
+    assert forbidden(file, source) == {name}
+
+
+def test_no_module_hides_a_public_name():
+    assert not PARTS & set(rst_from_scratch.__all__)
