@@ -25,13 +25,13 @@ from rst_from_scratch.chart.lattice import Lattice, build_lattice, fit_to_lattic
 from rst_from_scratch.chart.model import NUCLEARITIES, classify, join_score
 from rst_from_scratch.chart.settings import Settings
 from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, log_softmax, relu, run_log_softmax, take
-from rst_from_scratch.nn.parameters import Params
+from rst_from_scratch.nn.parameters import Params, map_arrays
 from rst_from_scratch.trees.constituency import Tree, join
 
 
 def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Tree) -> Array:
     """The slow twin of `batched_loss` under the full search. `gold` is binary."""
-    weights, gold_spans = getval(params), {node.span for node in gold.nodes()}
+    weights, gold_spans = map_arrays(getval, params), {node.span for node in gold.nodes()}
     untraced, traced = CachedScorer(weights, settings, inputs), CachedScorer(params, settings, inputs)
     best: dict[tuple[int, int], tuple[float, Tree]] = {}
 
@@ -99,7 +99,7 @@ def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -
 def batched_loss(
     params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Gold, drop: Dropout
 ) -> Array:
-    lattice, weights, encoded = gold.lattice, getval(params), encode_document(params, inputs, drop)
+    lattice, weights, encoded = gold.lattice, map_arrays(getval, params), encode_document(params, inputs, drop)
     cost = numpy.full(len(lattice.starts), settings.margin)
     cost[gold.spans] = 0
     if settings.hinge:

@@ -33,6 +33,8 @@ class ChartParser:
     labels: tuple[tuple[str, str], ...]  # nuclearity and relation
     params: Params
 
+    LABEL_PARAMS = ("relation/output/", "below")  # those that mean nothing under other labels
+
     @cached_property
     def label_set(self) -> Labels:
         return Labels(self.labels)
@@ -45,12 +47,16 @@ class ChartParser:
         init = Initializer(rng, self.settings.init_limit)
         return init_model(init, self.settings, self.lexicon, len(self.label_set.relations))
 
-    def inputs(self, document: Document, training: bool = False) -> Inputs:
+    @staticmethod
+    def check_length(document: Document) -> None:
         if len(document.edus) > MAX_EDUS:
             raise RSTError(
                 f"{len(document.edus):,} EDUs are more than the chart parser's limit of {MAX_EDUS:,}: "
                 "use the transition parser (--model transition), or divide the text"
             )
+
+    def inputs(self, document: Document, training: bool = False) -> Inputs:
+        self.check_length(document)
         table = None if training else self.params["embeddings"]["words"]
         return prepare(self.settings, self.lexicon, document, table)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from autograd import value_and_grad
 
 from rst_from_scratch.nn.operations import Array
 
@@ -61,3 +62,17 @@ def unflatten(flat: dict[str, Array]) -> Params:
             level = level.setdefault(folder, {})
         level[name] = array
     return params
+
+
+def value_and_gradient(loss: Callable[..., Array]) -> Callable[..., tuple[Array, Params]]:
+    """Autograd's `value_and_grad` for loss(params, ...), with the dicts opened only once.
+
+    Autograd can trace through nested dicts itself, but then pays for the whole dict at every look-up.
+    """
+
+    def both(params: Params, *arguments: Any) -> tuple[Array, Params]:
+        names, arrays = zip(*flatten(params).items())
+        value, gradients = value_and_grad(lambda boxes: loss(unflatten(dict(zip(names, boxes))), *arguments))(arrays)
+        return value, unflatten(dict(zip(names, gradients)))
+
+    return both

@@ -10,7 +10,7 @@ class Decision:
     start: int
     split: int
     end: int
-    probability: float  # that the two spans are joined here
+    probability: float  # of this join: among the span's splits, or by eq. 16 under the paper's presets
     nuclearity: dict[str, float]  # eq. 17
     relations: dict[str, float]  # eq. 18
     attention: tuple[float, ...]  # eq. 8 for each EDU; each child's weights sum to 1; () without attention

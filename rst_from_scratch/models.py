@@ -1,0 +1,149 @@
+"""A model: a network together with the preprocessor that it was trained with."""
+
+import os
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rst_from_scratch import pretrained
+from rst_from_scratch.chart import settings as chart_settings
+from rst_from_scratch.chart.parser import ChartParser
+from rst_from_scratch.errors import RSTError, warn
+from rst_from_scratch.nn.parameters import flatten
+from rst_from_scratch.nn.vectors import Vectors
+from rst_from_scratch.text import segmenter
+from rst_from_scratch.text.preprocessor import Preprocessor
+from rst_from_scratch.training.model_file import ModelFile, read_model_file, write_model_file
+from rst_from_scratch.training.settings import Recipe, as_flat, override
+from rst_from_scratch.transition import perceptron
+from rst_from_scratch.transition import settings as transition_settings
+from rst_from_scratch.transition.parser import TransitionParser
+from rst_from_scratch.trees.document import Document
+
+# For each kind of model: its network, and the module with its `Settings` and `PRESETS`.
+KINDS: dict[str, tuple[Any, Any]] = {
+    "chart": (ChartParser, chart_settings),
+    "transition": (TransitionParser, transition_settings),
+    "perceptron": (perceptron.Perceptron, perceptron),
+    "segmenter": (segmenter.Segmenter, segmenter),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    kind: str
+    network: Any
+    preprocessor: Preprocessor
+    recipe: Recipe = Recipe()
+    about: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        weights = sum(array.size for array in flatten(self.network.params).values())
+        return f"<{self.kind} model: {weights:,} weights>"
+
+    def prepare(self, document: Document) -> Document:
+        """The document as the network takes it: with its sentences, and tagged tokens in its EDUs."""
+        if not document.edus:
+            raise RSTError(f"{document.name or 'the text'} has no EDUs: segment it first")
+        if self.kind == "segmenter":
+            return segmenter.tokenize_by_sentence(self.preprocessor, document)
+        return self.preprocessor.annotate(document)
+
+    def parse(self, document: Document, *, explain: bool = False, search: str | None = None) -> Document:
+        """The same EDUs with a tree of this model's making. A tree that they had is never looked at."""
+        network = self.network
+        if self.kind == "segmenter":
+            raise RSTError("this model is a segmenter, and cannot parse")
+        if search is not None:
+            if self.kind != "chart":
+                raise RSTError(f"only the chart parser has a choice of search, not the {self.kind} parser")
+            network = replace(network, settings=override(network.settings, {"search": search}))
+        if self.kind == "chart":
+            network.check_length(document)  # before any work is done
+        prepared = self.prepare(document.with_structure(None))
+        self._warn_if_foreign(prepared)
+        relations = {(label[1], label[0] == "NN" or label[-1] is True) for label in network.labels}
+        inventory = tuple(sorted(pair for pair in relations if pair[0] not in ("", "ROOT")))
+        return replace(network.parse(prepared, explain), inventory=inventory)
+
+    def segment(self, document: Document) -> Document:
+        """Raw text as EDUs. A document that has EDUs keeps its sentences, and is cut anew within them."""
+        if self.kind != "segmenter":
+            raise RSTError(f"this model is a {self.kind} parser, and cannot segment")
+        if document.edus:
+            sentences = self.prepare(document)
+        else:
+            sentences = replace(self.preprocessor.sentences(document.text), name=document.name)
+        self._warn_if_foreign(sentences)
+        return self.network.segment(sentences)
+
+    def _warn_if_foreign(self, document: Document) -> None:
+        lexicon = self.network.lexicon
+        learned, vectors = set(lexicon.words), lexicon.vectors.rows if lexicon.vectors else {}
+        words = [(t.word.lower(), t.lemma.lower()) for edu in document.edus for t in edu.tokens if t.word.isalpha()]
+        unknown = sum(len(word) for word, lemma in words if not (word in vectors or {word, lemma} & learned))
+        if unknown >= 15 and unknown > 0.5 * sum(len(word) for word, _ in words):  # counted in letters
+            warn("most of this text is unknown to the model (another language?), so the result is unreliable")
+
+    def as_file(self) -> ModelFile:
+        network, settings = self.network, as_flat(self.network.settings) | as_flat(self.recipe)
+        preprocessor = self.preprocessor.to_arrays()
+        return ModelFile(self.kind, settings, network.labels, network.lexicon, network.params, preprocessor, self.about)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """One file that needs no other."""
+        write_model_file(Path(path), self.as_file())
+
+
+def load_model(name: str | os.PathLike[str] = "chart") -> Model:
+    """A shipped model ("chart", "transition" or "segmenter"), or the model file at a path."""
+    if isinstance(name, str) and name in pretrained.NAMES:
+        return _shipped(name)
+    if not Path(name).exists():
+        raise RSTError(f"{name}: no such model file; the shipped models are {', '.join(pretrained.NAMES)}")
+    return _load(Path(name))
+
+
+@cache
+def _shipped(name: str) -> Model:
+    return _load(pretrained.FOLDER / f"{name}.npz")
+
+
+@cache
+def english() -> tuple[Preprocessor, Vectors | None]:
+    """What the shipped models share, and what a new model starts from."""
+    shared = read_model_file(pretrained.FOLDER / "english.npz")
+    return Preprocessor.from_arrays(shared.preprocessor), shared.lexicon.vectors
+
+
+class _Blank:
+    """Stands in for a random generator where only the shapes of the weights are wanted."""
+
+    def uniform(self, low: float, high: float, shape: tuple[int, ...]) -> np.ndarray:
+        return np.zeros(shape, np.float32)
+
+
+def _load(path: Path) -> Model:
+    stored = read_model_file(path)
+    if stored.kind not in KINDS:
+        raise RSTError(f"{path}: holds no parser or segmenter, but '{stored.kind}'")
+    network_class, module = KINDS[stored.kind]
+    try:
+        settings, recipe = override(module.Settings(), stored.settings), override(Recipe(), stored.settings)
+        if unknown := set(stored.settings) - set(as_flat(settings)) - set(as_flat(recipe)):
+            raise RSTError(f"its setting '{min(unknown)}' is unknown to this release")
+        if stored.preprocessor:
+            preprocessor, lexicon = Preprocessor.from_arrays(stored.preprocessor), stored.lexicon
+        else:
+            preprocessor, lexicon = english()[0], replace(stored.lexicon, vectors=english()[1])
+        network = network_class(settings, lexicon, stored.labels, stored.params)
+        arrays = flatten(stored.params)
+        for name, blank in flatten(network.initial_params(_Blank())).items():
+            if name not in arrays or arrays[name].shape != blank.shape or not np.isfinite(arrays[name]).all():
+                raise RSTError(f"its weights '{name}' are missing, not finite or of the wrong shape")
+    except (TypeError, ValueError) as error:
+        raise RSTError(f"{path}: the model file is damaged, or too new: {error}") from error
+    return Model(stored.kind, network, preprocessor, recipe, stored.about)

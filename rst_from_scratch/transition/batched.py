@@ -1,0 +1,100 @@
+"""The fast twin of `Stepper.loss`.
+
+In training the actions are known ahead. So one pass with row numbers in place of vectors finds out what will
+be pushed on what, and then each LSTM layer, and the classifier, runs once for the whole document.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import autograd.numpy as np
+import numpy
+
+from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, take
+from rst_from_scratch.nn.parameters import Params, affine
+from rst_from_scratch.nn.stack_lstm import History
+from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, SWAP, Action, options, run
+from rst_from_scratch.transition.features import Inputs, focus
+from rst_from_scratch.transition.model import action_scores, compose, edu_vectors, feasibility
+from rst_from_scratch.transition.settings import Settings
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Items are numbered: the n EDUs, ROOT, and then the subtrees in the order in which they are made."""
+
+    path: Array  # (steps,) action numbers
+    histories: dict[str, History]
+    tops: dict[str, Array]  # the top entry of each history before each step
+    subtrees: Array  # (subtrees, 3) the head item, the dependent item and the action
+    heights: Array  # (items,) 0 for an EDU; for a subtree, 1 more than for the higher of its parts
+    focused: Array  # (steps, FOCUS)
+    feasibility: Array  # (steps, actions)
+    heads: Array = None
+
+
+def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
+    stack, buffer, taken = History(), History(), History()
+    for position in reversed(range(n + 1)):
+        buffer.push(position)
+    tops, subtrees, heights = [], [], [0] * (n + 1)
+    for number in path:
+        tops.append((stack.top, buffer.top, taken.top))
+        if actions[number] == SHIFT:
+            item = buffer.pop()
+        else:
+            item, under = stack.pop(), stack.pop()
+            if actions[number] == SWAP:
+                buffer.push(under)
+            else:
+                subtrees.append((under, item, number) if actions[number].kind == LEFT_HEAD else (item, under, number))
+                heights.append(1 + max(heights[item], heights[under]))
+                item = len(heights) - 1
+        stack.push(item)
+        taken.push(number)
+    histories = {"stack": stack, "buffer": buffer, "actions": taken}
+    states, masks = run(n, [actions[number] for number in path])[:-1], feasibility(actions)
+    heads = numpy.full(n, n)
+    for h, d, _ in states[-1].arcs:
+        heads[d] = h
+    return Plan(
+        numpy.array(path),
+        histories,
+        dict(zip(histories, numpy.array(tops).T)),
+        numpy.array(subtrees),
+        numpy.array(heights),
+        numpy.array([focus(state) for state in states]),
+        numpy.array([masks[options(state)] for state in states]),
+        heads,
+    )
+
+
+def item_vectors(params: Params, edus: Array, plan: Plan) -> Array:
+    """Eq. 6 for all subtrees of one height at a time."""
+    order = numpy.argsort(plan.heights, kind="stable")
+    row, items = numpy.argsort(order), edus
+    for count in numpy.bincount(plan.heights)[1:]:
+        heads, dependents, actions = plan.subtrees[order[len(items) : len(items) + count] - len(edus)].T
+        parts = take(items, row[heads]), take(items, row[dependents]), take(params["action_vectors"], actions)
+        items = np.concatenate([items, compose(params, *parts)])
+    return take(items, row)
+
+
+def batched_loss(params: Params, settings: Settings, inputs: Inputs, plan: Plan, drop: Dropout, drop2) -> Array:
+    edus = edu_vectors(params, settings, inputs, drop)
+    items = item_vectors(params, edus, plan)
+    pushed = {"stack": items, "buffer": items, "actions": params["action_vectors"]}
+    tops = [take(plan.histories[k].summaries(params[k], pushed[k]), plan.tops[k]) for k in settings.stacks.split("+")]
+    scores = action_scores(params, settings, inputs, tops, edus, plan.focused, drop2)
+    loss = cross_entropy(scores + plan.feasibility, plan.path) / len(plan.path)
+    if settings.head_loss:
+        n = inputs.n
+        x = take(edus, slice(0, n))
+        s = affine(params["q"], x) @ affine(params["k"], edus).T / 8
+        a, b = numpy.arange(n)[:, None], numpy.arange(n + 1)[None]
+        d = numpy.sign(b - a) * numpy.searchsorted([0, 1, 2, 3, 5, 9, 19], abs(b - a)) + 7
+        d = d * 3 + (inputs.sentence[a] != inputs.sentence[b]) + (inputs.paragraph[a] != inputs.paragraph[b])
+        d[:, n] = 45
+        s = s + take(affine(params["d"], x).reshape(-1), a * 46 + d)
+        loss = loss + settings.head_loss * cross_entropy(s, plan.heads) / n
+    return loss

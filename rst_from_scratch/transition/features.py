@@ -1,0 +1,115 @@
+"""The features of section 5.1: (a) to (d) describe an EDU, and (e) a parser state."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.nn.embeddings import Lexicon, Words, WordSettings
+from rst_from_scratch.nn.operations import Array, one_hot, run_starts
+from rst_from_scratch.transition.arc_standard import Item, State
+from rst_from_scratch.trees.document import EDU, Document
+from rst_from_scratch.trees.layout import BUCKETS, breaks, bucket, layout, places
+
+WORD_FEATURES = ("fw", "sw", "lw")  # (a) the first, second and last word
+TAG_FEATURES = ("fp", "sp", "lp")  # (b) their tags
+POSITIONS = 5  # (c)
+
+# (d) The paper counts 61 conjunctions and does not list them.
+CONJUNCTIONS = """
+    accordingly after afterwards also although and as because before besides but consequently despite
+    either else eventually except finally first for furthermore hence however if indeed instead later
+    likewise meanwhile moreover neither nevertheless next nonetheless nor once or otherwise overall rather
+    similarly since so still than that then thereby therefore though thus unless until when whenever where
+    whereas whether while without yet
+""".split()  # noqa: SIM905
+_CONJUNCTION = {word: k for k, word in enumerate(CONJUNCTIONS, 1)}
+
+
+def feature_names(setting: str) -> list[str]:
+    names, known = setting.replace("+", " ").split(), (*WORD_FEATURES, *TAG_FEATURES, "position", "conjunction")
+    if unknown := [name for name in names if name not in known]:
+        raise RSTError(f"there is no feature '{unknown[0]}': join some of {', '.join(known)} with +")
+    return names
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A document of n EDUs as the network sees it."""
+
+    words: Words
+    lengths: Array  # (n,) in words
+    edge_words: Array  # (n, 3) the positions of each EDU's first, second and last word
+    positions: Array  # (n, POSITIONS) in buckets
+    conjunction: Array  # (n,) the first one in the EDU, from 1; 0 for none
+    sentence: Array  # (n + 1,) ROOT has a sentence and a paragraph of its own
+    paragraph: Array
+    breaks: Array  # (n + 2,) see trees/layout.py
+    layout: Array  # (n, facts)
+    paragraph_vectors: Array = None  # (n, size)
+
+    @property
+    def n(self) -> int:
+        return len(self.lengths)
+
+
+def prepare(settings: WordSettings, lexicon: Lexicon, document: Document, table: Array = None) -> Inputs:
+    """The document's EDUs must have their tokens. `table` is as in `Lexicon.number`."""
+    edus = document.edus
+    lengths = np.array([len(edu.tokens) for edu in edus])
+    sentence, paragraph = [edu.sentence for edu in edus], [edu.paragraph for edu in edus]
+    positions = [
+        [bucket(count) for count in (edu.paragraph, in_paragraph[0], edu.sentence, *in_sentence)]
+        for edu, in_paragraph, in_sentence in zip(edus, places(paragraph), places(sentence))
+    ]
+    return Inputs(
+        lexicon.number(settings, [token for edu in edus for token in edu.tokens], table),
+        lengths,
+        run_starts(lengths)[:, None] + np.stack([0 * lengths, lengths > 1, lengths - 1], axis=1),
+        np.array(positions),
+        np.array([_conjunction(edu) for edu in edus]),
+        np.array([*sentence, sentence[-1] + 1]),
+        np.array([*paragraph, paragraph[-1] + 1]),
+        np.array([*breaks(document), 3]),
+        one_hot(layout(document), BUCKETS),
+    )
+
+
+def _conjunction(edu: EDU) -> int:
+    return next((_CONJUNCTION[word] for t in edu.tokens if (word := t.word.lower()) in _CONJUNCTION), 0)
+
+
+FOCUS = 9
+PAIR_FEATURES = 2
+LAYOUT_FEATURES = 6 * 4 + 5 * 3 + 5
+
+
+def focus(state: State) -> Array:
+    """The EDUs that a decision turns on: the heads of the top three stack items, the edges of the top two,
+    the front of the buffer and the EDU after it. Position n, ROOT, stands in for what is missing."""
+    root = Item(state.n, state.n, state.n)
+    top, under, third, *_ = *state.stack.take(3), root, root, root
+    front, second, *_ = *state.buffer.take(2), root, root
+    edges = top.first, top.last, under.first, under.last
+    return np.array([top.head, under.head, third.head, *edges, front.head, second.head])
+
+
+def pair_features(inputs: Inputs, focused: Array) -> Array:
+    """(e) Whether the top EDUs of stack and buffer share a sentence, and a paragraph. focused: (..., FOCUS)."""
+    top, front = focused[..., 0], focused[..., 7]
+    shared = [unit[top] == unit[front] for unit in (inputs.sentence, inputs.paragraph)]
+    return np.array(shared, np.float32).T
+
+
+_ONE_HOT = np.eye(4, dtype=np.float32)
+_FROM, _TO = [1, 3, 5, 0, 2], [0, 4, 6, 7, 1]  # the two heads, each item's extent, and on to the neighbours
+
+
+def layout_features(inputs: Inputs, focused: Array) -> Array:
+    """The breaks around the top two items and their heads, and how far apart they all are."""
+    edges = inputs.breaks[focused[..., [3, 4, 5, 0, 1, 2]] + [0, 1, 0, 0, 0, 0]]
+    a, b = focused[..., _FROM], focused[..., _TO]
+    apart = (inputs.sentence[a] != inputs.sentence[b]) * 1 + (inputs.paragraph[a] != inputs.paragraph[b])
+    shape = (*focused.shape[:-1], -1)
+    distances = np.log1p(np.abs(b - a), dtype=np.float32) / 2
+    return np.concatenate([_ONE_HOT[edges].reshape(shape), _ONE_HOT[apart, :3].reshape(shape), distances], -1)

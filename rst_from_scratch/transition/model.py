@@ -1,0 +1,101 @@
+"""The network's parameters and its three formulas: an EDU's vector, a subtree's, and the actions' scores.
+
+Each function takes one case or a batch, so `stepwise.py` and `batched.py` both use them.
+"""
+
+from collections.abc import Sequence
+
+import autograd.numpy as np
+import numpy
+
+from rst_from_scratch.nn.embeddings import Lexicon, embed, embedding_size, init_embeddings
+from rst_from_scratch.nn.encoder import encode, init_encoder
+from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, one_hot, relu, take, tanh
+from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
+from rst_from_scratch.nn.stack_lstm import init_stack_lstm
+from rst_from_scratch.transition import features
+from rst_from_scratch.transition.arc_standard import Action, Options, allows
+from rst_from_scratch.transition.features import CONJUNCTIONS, TAG_FEATURES, WORD_FEATURES, Inputs
+from rst_from_scratch.transition.settings import Settings
+from rst_from_scratch.trees.layout import BUCKETS, LAYOUT_FACTS
+
+CONJUNCTION_SIZE = 16
+
+
+def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions: int) -> Params:
+    s, word = settings, embedding_size(settings.words, lexicon)
+    sizes = dict.fromkeys(WORD_FEATURES, word - s.words.tag_size) | dict.fromkeys(TAG_FEATURES, s.words.tag_size)
+    sizes |= {"position": features.POSITIONS * BUCKETS, "conjunction": CONJUNCTION_SIZE}
+    edu = sum(sizes[name] for name in features.feature_names(s.features)) + s.paragraph_vector_size
+    edu += 2 * (s.edu_size + s.context_size) if s.edu_size else 0
+    state = len(s.stacks.split("+")) * s.stack_size + features.PAIR_FEATURES * s.pair_features
+    state += (features.FOCUS * s.item_size + features.LAYOUT_FEATURES) * s.focus_features
+    params = {
+        "embeddings": init_embeddings(init, s.words, lexicon),
+        "edu": init_affine(init, edu, s.item_size),
+        "root": init.table(1, s.item_size),
+        "action_vectors": init.table(actions, s.action_size),
+        "stack": init_stack_lstm(init, s.item_size, s.stack_size, s.layers, s.peepholes),
+        "buffer": init_stack_lstm(init, s.item_size, s.stack_size, s.layers, s.peepholes),
+        "actions": init_stack_lstm(init, s.action_size, s.stack_size, s.layers, s.peepholes),
+        "compose": init_affine(init, 2 * s.item_size + s.action_size, s.item_size),
+        "state": init_affine(init, state, s.state_size),
+        "output": init_affine(init, s.state_size, actions),
+    }
+    if "conjunction" in s.features:
+        params["conjunctions"] = init.table(len(CONJUNCTIONS) + 1, CONJUNCTION_SIZE)
+    if s.edu_size:
+        params["edus"] = init_encoder(init, word, s.edu_size, LAYOUT_FACTS * BUCKETS, s.context_size)
+    if s.head_loss:
+        params["q"] = init_affine(init, s.item_size, 64)
+        params["k"] = init_affine(init, s.item_size, 64)
+        params["d"] = init_affine(init, s.item_size, 3 * 15 + 1)
+    return params
+
+
+def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropout = no_dropout) -> Array:
+    """x of eq. 1, or of eq. 2 if there is a bi-LSTM over the words: a row for each EDU, and one for ROOT."""
+    embedded = drop(embed(params["embeddings"], inputs.words))
+    columns, size = numpy.arange(embedded.shape[1]), settings.words.word_size
+    is_tag = (size <= columns) & (columns < size + settings.words.tag_size)
+    parts = []
+    for name in features.feature_names(settings.features):
+        if name == "position":
+            parts.append(one_hot(inputs.positions, BUCKETS))
+        elif name == "conjunction":
+            parts.append(take(params["conjunctions"], inputs.conjunction))
+        else:
+            token = take(embedded, inputs.edge_words[:, (WORD_FEATURES + TAG_FEATURES).index(name) % 3])
+            parts.append(take(token.T, columns[is_tag == (name in TAG_FEATURES)]).T)
+    if settings.paragraph_vector_size:
+        parts.append(inputs.paragraph_vectors)
+    if settings.edu_size:
+        parts.append(encode(params["edus"], embedded, inputs.lengths, inputs.layout, drop))
+    return np.concatenate([relu(affine(params["edu"], np.concatenate(parts, axis=1))), params["root"]])
+
+
+def compose(params: Params, head: Array, dependent: Array, action: Array) -> Array:
+    """Eq. 6: the vector of a subtree. The relation's vector is that of the whole action, so it has a side."""
+    return tanh(affine(params["compose"], np.concatenate([head, dependent, action], axis=-1)))
+
+
+def action_scores(
+    params: Params, settings: Settings, inputs: Inputs, tops: Sequence[Array], edus: Array, focused: Array, drop: Dropout = no_dropout
+) -> Array:
+    """Eq. 3, and the scores inside eq. 4. tops: the summaries of the stack, the buffer and the actions."""
+    parts = list(tops)
+    if settings.pair_features:
+        parts.append(features.pair_features(inputs, focused))
+    if settings.focus_features:
+        parts += [take(edus, focused).reshape(*focused.shape[:-1], -1), features.layout_features(inputs, focused)]
+    p = drop(relu(affine(params["state"], np.concatenate(parts, axis=-1))))
+    return affine(params["output"], p)
+
+
+def feasibility(actions: Sequence[Action]) -> dict[Options, Array]:
+    """What to add to the scores in each kind of state: 0 if the action is feasible, else minus infinity."""
+    kinds = [Options(*map(bool, bits)) for bits in numpy.ndindex(2, 2, 2, 2)]
+    return {
+        kind: numpy.array([0 if allows(kind, action) else -numpy.inf for action in actions], numpy.float32)
+        for kind in kinds
+    }

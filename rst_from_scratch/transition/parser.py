@@ -1,0 +1,92 @@
+"""The transition parser as one object: what training needs of it, and parsing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rst_from_scratch.nn.embeddings import Lexicon, hide_words
+from rst_from_scratch.nn.operations import Array, dropout
+from rst_from_scratch.nn.paragraph_vectors import infer_paragraph_vectors, learn_word_weights
+from rst_from_scratch.nn.parameters import Initializer, Params
+from rst_from_scratch.transition.arc_standard import FINISH, LEFT_HEAD, SHIFT, Action, State, arcs_of
+from rst_from_scratch.transition.batched import Plan, batched_loss, plan
+from rst_from_scratch.transition.features import Inputs, prepare
+from rst_from_scratch.transition.model import init_model
+from rst_from_scratch.transition.oracle import buildable, oracle
+from rst_from_scratch.transition.settings import Settings
+from rst_from_scratch.transition.stepwise import Stepper
+from rst_from_scratch.trees.document import Document
+from rst_from_scratch.trees.explanation import Step, TransitionExplanation
+
+SHOWN = 6  # how many stack items, buffer items and actions an explanation keeps for each step
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TransitionParser:
+    """Its documents have EDUs with tokens: see `text/preprocessor.py`."""
+
+    settings: Settings
+    lexicon: Lexicon
+    labels: tuple[tuple[str, str, bool], ...]  # the actions
+    params: Params
+
+    LABEL_PARAMS = ("output/", "action_vectors")  # those that mean nothing under other labels
+
+    @property
+    def actions(self) -> list[Action]:
+        return [Action(*label) for label in self.labels]
+
+    @staticmethod
+    def labels_in(document: Document) -> set[Action]:
+        """The oracle's actions. With a satellite reduce among them, no state is a dead end."""
+        actions = set(oracle(buildable(document.dependencies)))
+        satellites = {Action(LEFT_HEAD, action.relation) for action in actions if action.multinuclear}
+        return actions | (satellites if any(action.kind == "SWAP" for action in actions) else set())
+
+    def initial_params(self, rng: np.random.Generator, documents: Sequence[Document] = ()) -> Params:
+        params = init_model(Initializer(rng), self.settings, self.lexicon, len(self.labels))
+        if documents and (size := self.settings.paragraph_vector_size):
+            texts = [prepare(self.settings.words, self.lexicon, document) for document in documents]
+            texts = [(inputs.words.ids, inputs.lengths) for inputs in texts]
+            params["paragraph_vectors"] = learn_word_weights(texts, len(self.lexicon.words), size, rng)
+        return params
+
+    def inputs(self, document: Document, training: bool = False) -> Inputs:
+        table = None if training else self.params["embeddings"]["words"]
+        inputs = prepare(self.settings.words, self.lexicon, document, table)
+        if not self.settings.paragraph_vector_size:
+            return inputs
+        vectors = infer_paragraph_vectors(self.params["paragraph_vectors"], inputs.words.ids, inputs.lengths)
+        return replace(inputs, paragraph_vectors=vectors)
+
+    def examples(self, document: Document) -> list[tuple[Inputs, Plan]]:
+        actions = self.actions
+        path = [actions.index(action) for action in oracle(buildable(document.dependencies), self.settings.ordered)]
+        return [(self.inputs(document, training=True), plan(len(document.edus), actions, path))]
+
+    def loss(self, params: Params, example: tuple[Inputs, Plan], rng: np.random.Generator) -> Array:
+        (inputs, steps), settings = example, self.settings
+        inputs = replace(inputs, words=hide_words(inputs.words, settings.words.word_dropout, rng))
+        return batched_loss(params, settings, inputs, steps, dropout(settings.dropout, rng), dropout(settings.state_dropout, rng))
+
+    def parse(self, document: Document, explain: bool = False) -> Document:
+        stepper, steps = Stepper(self.params, self.settings, self.actions, self.inputs(document)), []
+        for before, log_probabilities, action, state in stepper.greedy():
+            if explain:
+                steps.append(_step(before, log_probabilities, action, state, stepper.actions))
+        parsed = document.with_structure(arcs_of(state))
+        return replace(parsed, explanation=TransitionExplanation(tuple(steps))) if explain else parsed
+
+
+def _step(state: State, log_probabilities: Array, action: Action, after: State, actions: Sequence[Action]) -> Step:
+    likeliest = [k for k in np.argsort(-log_probabilities)[:SHOWN] if np.isfinite(log_probabilities[k])]
+    return Step(
+        tuple(item.head for item in reversed(state.stack.take(SHOWN))),
+        len(state.stack),
+        tuple(item.head for item in state.buffer.take(SHOWN)),
+        len(state.buffer),
+        str(action),
+        (*after.arcs.first[:2], action.relation) if action.relation else None,
+        {str(actions[k]): float(np.exp(log_probabilities[k])) for k in likeliest},
+    )

@@ -1,0 +1,70 @@
+"""The transition parser's switches. The defaults are the shipped model's; the presets are the paper's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rst_from_scratch.nn.embeddings import WordSettings
+
+
+@dataclass(frozen=True)
+class Settings:
+    words: WordSettings = WordSettings()
+    # Section 5.1's features (a) to (d), joined by "+": fw sw lw fp sp lp position conjunction
+    features: str = "fw+lw"
+    pair_features: bool = True  # feature (e)
+    paragraph_vector_size: int = 0  # t in eq. 1; 0 leaves it out
+    edu_size: int = 100  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
+    item_size: int = 128  # x in eq. 1 and 2, and c in eq. 6
+    action_size: int = 16
+    stack_size: int = 64
+    layers: int = 2
+    peepholes: bool = True
+    state_size: int = 200  # p in eq. 3
+    dropout: float = 0.3
+
+    # Beyond the paper
+    context_size: int = 100  # each direction of an LSTM over all the document's EDUs
+    focus_features: bool = True  # eq. 3 also sees the top items themselves, their edges and the layout there
+    ordered: bool = False
+    head_loss: float = 0.0
+    state_dropout: float = 0.0
+    stacks: str = "stack+buffer+actions"
+    noise: float = 0.0
+
+
+_NETWORK = {
+    "min_count": 1,
+    "pretrained": "none",
+    "shapes": False,
+    "word_dropout": 0.1,
+    "pair_features": False,
+    "edu_size": 0,
+    "item_size": 64,
+    "stack_size": 64,
+    "state_size": 64,
+    "context_size": 0,
+    "focus_features": False,
+    "rate": 0.003,
+}
+_VECTOR = _NETWORK | {"paragraph_vector_size": 50}
+_STANDARD = _NETWORK | {"features": "fw+sw+lw+fp+sp+lp+position+conjunction"}
+_WME = _STANDARD | {"edu_size": 50, "tag_size": 16}
+_WPE = _WME | {"min_count": 2, "rare_as_tag": True}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    # Table 2, rows 3-8
+    "eduvec": _VECTOR | {"features": ""},
+    "eduvec-fw": _VECTOR | {"features": "fw"},
+    "eduvec-fp": _VECTOR | {"features": "fp"},
+    "fw-fp": _NETWORK | {"features": "fw+fp"},
+    "eduvec-fw-fp": _VECTOR | {"features": "fw+fp"},
+    "fw-fp-lw": _NETWORK | {"features": "fw+fp+lw"},
+    # Tables 3 and 4. The paper does not give the tuned sizes of its last row; ours are twice as large.
+    "standard": _STANDARD,
+    "wme": _WME,
+    "wpe": _WPE,
+    "wme-e": _WME | {"pair_features": True},
+    "wpe-e": _WPE | {"pair_features": True},
+    "wme-e-large": _WME | {"pair_features": True, "edu_size": 100, "item_size": 128, "state_size": 128},
+}
