@@ -16,11 +16,13 @@ def by_stem(paths: Iterable[Path]) -> dict[str, Path]:
     return found
 
 
-def annotated_files(folder: Path, format: str | None) -> dict[str, Path]:
-    """The files that hold trees, or the `.edus` files of a folder that has none."""
+def annotated_files(folder: Path, format: str | None, need_trees: bool = False) -> dict[str, Path]:
+    """The files that hold trees, or, unless those are needed, the `.edus` files of a folder that has none."""
     try:
         paths = formats.files_in(folder, format, need_trees=True)
     except RSTError as no_trees:
+        if need_trees:
+            raise
         try:
             paths = formats.files_in(folder, format or "edus")
         except RSTError:

@@ -1,7 +1,9 @@
 """Do one thing to many files. A bad file is reported, and the others are still done."""
 
+import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -51,9 +53,10 @@ def about(source: str, message: str) -> str:
     """The message under the file's path, in place of the bare stem that a document knows itself by."""
     if source == STANDARD:
         return f"stdin: {message.removeprefix('stdin: ')}"
-    for name in (source, repr(source)[1:-1], formats.stem(source)):
-        if message.startswith(f"{name}: "):
-            return source + message[len(name) :]
+    for name in (source, formats.stem(source)):
+        for spelling in (name, repr(name)[1:-1]):
+            if message.startswith(f"{spelling}: "):
+                return source + message[len(spelling) :]
     return f"{source}: {message}"
 
 
@@ -76,15 +79,27 @@ def _attempt(recipe: Recipe, job: Job) -> Outcome:
 
 
 def _in_parallel(work: Callable[[Job], Outcome], jobs: Sequence[Job], workers: int) -> Iterable[Outcome]:
+    from concurrent.futures import BrokenExecutor
+
     from joblib import Parallel, delayed, effective_n_jobs
 
+    warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # left undone when a pipe closes
     parallel = Parallel(min(effective_n_jobs(workers), len(jobs)), return_as="generator")
     # The workers inherit this deafness to Ctrl-C, and so print no tracebacks. joblib ends them.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        return parallel(delayed(work)(job) for job in jobs)
+        outcomes = parallel(delayed(_in_folder)(os.getcwd(), work, job) for job in jobs)
     finally:
         signal.signal(signal.SIGINT, handler)
+    try:
+        yield from outcomes
+    except BrokenExecutor:
+        raise RSTError("a worker was killed, perhaps for lack of memory: try fewer --jobs") from None
+
+
+def _in_folder(folder: str, work: Callable[[Job], Outcome], job: Job) -> Outcome:
+    os.chdir(folder)  # joblib keeps its workers, and `main` may be called again from somewhere else
+    return work(job)
 
 
 def _with_progress(outcomes: Iterable[Outcome], jobs: Sequence[Job]) -> Iterable[Outcome]:

@@ -28,6 +28,8 @@ class Job(NamedTuple):
 def load(source: str, format: str | None) -> Document:
     """Standard input is raw text unless `format` says otherwise."""
     if source != STANDARD:
+        if os.path.isdir(source):
+            raise RSTError(f"{source}: it is a folder: name one of its files")
         if not (format or formats.format_of(source)) and os.path.exists(source):
             choices = "|".join(formats.READABLE)
             raise RSTError(f"{source}: the extension does not give the format: add --from {choices}")

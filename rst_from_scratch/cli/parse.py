@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
+import os
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import click
@@ -102,9 +103,13 @@ def segment(
     return batch.run(batch.Recipe(source_format, partial(_segmented, model), to), jobs, workers)
 
 
-@cache
 def _model(job: str, name: str) -> Model:
-    """Loaded once in each process, and named rather than sent to the workers."""
+    """Named rather than sent to the workers, so each process loads it once, and again if the file changes."""
+    return _load(job, name, os.stat(name).st_mtime_ns if os.path.isfile(name) else None)
+
+
+@lru_cache(maxsize=2)
+def _load(job: str, name: str, modified: int | None) -> Model:
     return api.model_for(job, name)
 
 

@@ -55,10 +55,11 @@ def train(
     """Train a parser or a segmenter on your own files."""
     if output == files.STANDARD or files.is_batch([files.STANDARD], output):
         raise click.UsageError(f"-o must name the model's file, such as {kind}.npz.")
-    train_files = _files(train_folder, source_format)
-    dev_files = [] if dev_folder is None else _files(dev_folder, source_format)
+    need_trees = kind != "segmenter"
+    train_files = _files(train_folder, source_format, need_trees)
+    dev_files = [] if dev_folder is None else _files(dev_folder, source_format, need_trees)
     files.protect([*train_files, *dev_files, vectors, init], [Path(output)])
-    documents = _read(train_files + dev_files, source_format, need_trees=kind != "segmenter")
+    documents = _read(train_files + dev_files, source_format, need_trees)
 
     from rst_from_scratch import trainer
 
@@ -78,8 +79,8 @@ def train(
     )
 
 
-def _files(folder: Path, format: str | None) -> list[Path]:
-    return list(annotated_files(folder, format).values()) if folder.is_dir() else [folder]
+def _files(folder: Path, format: str | None, need_trees: bool) -> list[Path]:
+    return list(annotated_files(folder, format, need_trees).values()) if folder.is_dir() else [folder]
 
 
 def _read(paths: list[Path], format: str | None, need_trees: bool) -> list[Document]:

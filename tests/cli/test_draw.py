@@ -19,6 +19,10 @@ def test_the_extension_gives_the_kind_of_picture(run, walk, name, sign):
     assert sign in Path(name).read_bytes()[:500]
 
 
+def test_a_folder_is_not_drawn(run):
+    run("draw .").refused("it is a folder")
+
+
 def test_gold_and_a_range_reach_the_picture(run, walk):
     write(walk.with_structure(right_branching(walk, "purpose")), "flat.dis")
     run("draw flat.dis --gold walk.json --edus 2-3 -o both.svg")

@@ -35,8 +35,9 @@ def test_light_commands_load_nothing_heavy_and_one_thread_is_set(walk):
 
 
 @posix
-@pytest.mark.parametrize("arguments", ["convert walk.json --to dis", "draw walk.json", "--help"])
+@pytest.mark.parametrize("arguments", ["convert walk.json --to dis", "--help", "parse . --jobs 2"])
 def test_a_closed_pipe_ends_quietly(walk, arguments):
+    write(walk, "again.json")
     reader, writer = os.pipe()
     os.close(reader)
     result = subprocess.run([*COMMAND, *arguments.split()], stdout=writer, stderr=PIPE)

@@ -25,6 +25,16 @@ def test_train_then_use_then_evaluate(run, kind):
     assert run(f"{command} trees --model mine.npz -o guesses").status == 0
     figures = json.loads(run("evaluate trees guesses --json").out)
     assert figures["documents"] == 4 and key in figures
+    assert ("ceiling" in figures) == (kind in ("transition", "perceptron"))
+
+
+def test_only_the_segmenter_learns_from_edus(run, monkeypatch):
+    calls = []
+    monkeypatch.setattr("rst_from_scratch.trainer.train", lambda *args, **options: calls.append(args))
+    run("convert trees --to edus -o edus")
+    run("train chart --train edus -o m.npz").refused("no files with trees")
+    run("train segmenter --train edus -o m.npz")
+    assert [(kind, len(train)) for kind, train, *_ in calls] == [("segmenter", 4)]
 
 
 def test_every_option_reaches_the_trainer(run, monkeypatch):
