@@ -83,7 +83,9 @@ class Model:
     def _warn_if_foreign(self, document: Document) -> None:
         lexicon = self.network.lexicon
         learned, vectors = set(lexicon.words), lexicon.vectors.rows if lexicon.vectors else {}
-        words = [(t.word.lower(), t.lemma.lower()) for edu in document.edus for t in edu.tokens if t.word.isalpha()]
+        words = [
+            (t.word.lower(), t.lemma.lower()) for edu in document.edus for t in edu.tokens if t.word.isalpha()
+        ]
         unknown = sum(len(word) for word, lemma in words if not (word in vectors or {word, lemma} & learned))
         if unknown >= 15 and unknown > 0.5 * sum(len(word) for word, _ in words):  # counted in letters
             warn("most of this text is unknown to the model (another language?), so the result is unreliable")
@@ -91,7 +93,9 @@ class Model:
     def as_file(self) -> ModelFile:
         network, settings = self.network, as_flat(self.network.settings) | as_flat(self.recipe)
         preprocessor = self.preprocessor.to_arrays()
-        return ModelFile(self.kind, settings, network.labels, network.lexicon, network.params, preprocessor, self.about)
+        return ModelFile(
+            self.kind, settings, network.labels, network.lexicon, network.params, preprocessor, self.about
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """One file that needs no other."""

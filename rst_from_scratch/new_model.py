@@ -41,14 +41,18 @@ def configure(
         values = module.PRESETS[preset] | (settings or {})
     else:
         if preset != "default" or vectors:
-            raise RSTError("--init keeps its model's network and vectors, so it takes no --preset or --vectors")
+            raise RSTError(
+                "--init keeps its model's network and vectors, so it takes no --preset or --vectors"
+            )
         model, values = load_model(init), settings or {}
         if model.kind != kind:
             raise RSTError(f"{init}: is a {model.kind} model, not a {kind} model")
     network = replace(model.network, settings=override(model.network.settings, values))
     if network.settings.words.pretrained == "none":
         if vectors:
-            raise RSTError("this preset reads no word vectors: add --set pretrained=frozen, or drop --vectors")
+            raise RSTError(
+                "this preset reads no word vectors: add --set pretrained=frozen, or drop --vectors"
+            )
         network = replace(network, lexicon=replace(network.lexicon, vectors=None))
     return replace(model, network=network, recipe=override(model.recipe, values))
 
@@ -72,11 +76,10 @@ def start_network(model: Model, documents: Sequence[Document], rng: np.random.Ge
     )
     params = network.initial_params(rng, documents)
     if old.params:
-        shapes = {name: array.shape for name, array in flatten(old.initial_params(rng)).items()}
-        if any(name not in flatten(old.params) or flatten(old.params)[name].shape != shapes[name] for name in shapes):
+        trained, fresh = flatten(old.params), flatten(old.initial_params(rng, documents[:1]))
+        if {name: a.shape for name, a in trained.items()} != {name: a.shape for name, a in fresh.items()}:
             raise RSTError("--set changes the shape of the network, so the weights of --init do not fit it")
         for name, array in flatten(params).items():
-            if name in flatten(old.params) and (same_relations or not name.startswith(old.LABEL_PARAMS)):
-                trained = flatten(old.params)[name]
-                array[tuple(map(slice, trained.shape))] = trained
+            if same_relations or not name.startswith(old.LABEL_PARAMS):
+                array[tuple(map(slice, trained[name].shape))] = trained[name]
     return replace(network, params=params)

@@ -20,6 +20,7 @@ from rst_from_scratch.training.checkpoint import load_checkpoint, save_checkpoin
 from rst_from_scratch.training.loop import Run, fit
 from rst_from_scratch.training.settings import as_flat
 from rst_from_scratch.trees.baselines import attach_to_previous, by_layout
+from rst_from_scratch.trees.constituency import UNATTACHED
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.metrics import attachment, overlap, parseval, total
 from rst_from_scratch.trees.relations import coarsen, recognize_inventory, relations_of
@@ -53,12 +54,18 @@ def train(
     checkpoint, curve = (output.with_name(output.name + end) for end in (".checkpoint", ".png"))
     if seed < 0 or labels not in ("coarse", "fine"):
         raise RSTError("the seed must not be negative, and labels must be coarse or fine")
-    model = configure(kind, preset, (settings or {}) | ({} if epochs is None else {"epochs": epochs}), vectors, init)
+    model = configure(
+        kind, preset, (settings or {}) | ({} if epochs is None else {"epochs": epochs}), vectors, init
+    )
     _check_documents(kind, train, dev)
     _check_writable(output)
     if dev is None:
         train, dev = _hold_out(train, seed)
         say(f"No dev set was given: holding out {len(dev)} of the {len(train) + len(dev)} documents.")
+    if forests := sum(
+        len(d.forest) > 1 or sum(arc.head is None for arc in d.arcs) > 1 for d in [*train, *dev]
+    ):
+        say(f"{forests} documents have several roots, which a parser learns to join as '{UNATTACHED}'.")
     inventory = recognize_inventory(relations_of(train)) if labels == "coarse" else None
     train, dev = ([model.prepare(coarsen(document, inventory)) for document in part] for part in (train, dev))
 
@@ -105,7 +112,9 @@ def train(
     return best_model()
 
 
-def dev_scores(kind: str, gold: Sequence[Document], predict: Callable[[Document], Document]) -> dict[str, float]:
+def dev_scores(
+    kind: str, gold: Sequence[Document], predict: Callable[[Document], Document]
+) -> dict[str, float]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RSTWarning)
         pairs = [(document, predict(document.with_structure(None))) for document in gold]
@@ -136,7 +145,9 @@ def _check_documents(kind: str, train: Sequence[Document], dev: Sequence[Documen
         raise RSTError(f"there are no {'dev' if train else 'training'} documents")
     for document in [*train, *(dev or ())]:
         if not (document.edus if kind == "segmenter" else document.parsed):
-            raise RSTError(f"{document.name or 'a document'}: has no {'tree' if document.edus else 'EDUs'} to learn from")
+            raise RSTError(
+                f"{document.name or 'a document'}: has no {'tree' if document.edus else 'EDUs'} to learn from"
+            )
 
 
 def _check_writable(output: Path) -> None:

@@ -17,7 +17,6 @@ from rst_from_scratch.nn.fast_lstm import run_lstm, sequences
 from rst_from_scratch.nn.operations import (
     Array,
     Dropout,
-    log_softmax,
     no_dropout,
     run_log_softmax,
     run_numbers,
@@ -30,7 +29,7 @@ from rst_from_scratch.nn.operations import (
 from rst_from_scratch.nn.parameters import Params
 from rst_from_scratch.nn.tensor import Half, halves, join_halves
 
-ROWS_AT_ONCE = 8192  # of attention: keeps its arrays in the processor's cache, and bounds the memory
+ROWS_AT_ONCE = 2048  # of attention: keeps its arrays in the processor's cache, and bounds the memory
 
 
 class Encoded(NamedTuple):
@@ -78,13 +77,9 @@ def span_vectors(params: Params, edus: Array, starts: Array, ends: Array) -> tup
         f, b = first[span] + place, last[span] + lengths[span] - 1 - place
         M = tanh(take(forward_keys, f) + take(backward_keys, b) + take(queries, span))  # eq. 7
         weights.append(np.exp(run_log_softmax(M @ attention["w_alpha"], runs)))  # eq. 8
-        r = [weighted_sums(weights[-1], H, rows, runs) for H, rows in ((forward, f), (backward, b))]  # eq. 9
-        means.append(np.concatenate(r, axis=1))
+        weighted = weights[-1].reshape(-1, 1) * np.concatenate([take(forward, f), take(backward, b)], axis=1)
+        means.append(run_sums(weighted, runs))  # eq. 9
     return gate(attention, np.concatenate(means), h_s), weights
-
-
-def weighted_sums(weights: Array, H: Array, rows: Array, runs: Array) -> Array:
-    return run_sums(weights.reshape(-1, 1) * take(H, rows), runs)
 
 
 class BatchedScorer:
@@ -134,15 +129,15 @@ class Cells(NamedTuple):
         return numpy.stack([self.relation[lefts], self.relation[rights]], axis=-1)
 
 
-def search(lattice: Lattice, scorer: BatchedScorer, relation_of: Callable[[Array], Array], cost: Array) -> Cells:
+def search(
+    lattice: Lattice, scorer: BatchedScorer, relation_of: Callable[[Array], Array], cost: Array
+) -> Cells:
     """CKY over the lattice. `cost` is added for each span that is built; `relation_of` labels inputs v."""
     params, size = scorer.params, len(lattice.starts)
     cells = Cells(numpy.zeros(size), numpy.full(size, -1), numpy.full(size, -1), numpy.zeros(size, int))
     for spans, lefts, rights in (piece for wave in lattice.waves for piece in _pieces(wave)):
         v = scorer(lefts.ravel(), rights.ravel(), cells.below(lefts.ravel(), rights.ravel()))
         scores = join_score(params, scorer.settings, v).reshape(lefts.shape)
-        if scorer.settings.local:
-            scores = log_softmax(scores)
         totals = scores + cells.best[lefts] + cells.best[rights]
         winners = numpy.arange(len(spans)), totals.argmax(axis=1)
         cells.best[spans] = totals[winners] + cost[spans]

@@ -4,6 +4,7 @@ Nearly every sentence is a subtree, and so are most paragraphs. Keeping them who
 problems out of a cubic one: EDUs into sentences, sentences into paragraphs, paragraphs into the document.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -81,9 +82,9 @@ def _cuts(units: Array, groups: Array) -> list[Array]:
 
 def _blocks(units: Array, groups: Array, most: int) -> Array:
     """The edges of `groups`, and even cuts through each group that has too many units."""
-    edges = np.searchsorted(units, groups)
+    edges: Array = np.searchsorted(units, groups)
     cuts = [
-        np.linspace(a, b, -(-(b - a) // BLOCK) + 1).astype(int)
+        np.linspace(a, b, math.ceil((b - a) / BLOCK) + 1).astype(int)
         for a, b in zip(edges, edges[1:])
         if b - a > most
     ]
@@ -102,7 +103,9 @@ def fit_to_lattice(tree: Tree, lattice: Lattice) -> Tree:
     spans, chosen = [len(ends) - 1], []
     for span in spans:
         if span in splits:
-            left, right = min(zip(*splits[span]), key=lambda parts: rank[ends[parts[0]]])
+            lefts, rights = splits[span]
+            highest = np.argmin([rank[ends[left]] for left in lefts])
+            left, right = lefts[highest], rights[highest]
             chosen.append((span, left, right))
             spans += [left, right]
     built = {position: leaf(position) for position in range(tree.end)}

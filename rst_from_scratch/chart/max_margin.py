@@ -16,7 +16,7 @@ import autograd.numpy as np
 import numpy
 from autograd.tracer import getval
 
-from rst_from_scratch.chart.batched import BatchedScorer, Cells, Encoded, encode_document, search
+from rst_from_scratch.chart.batched import BatchedScorer, Encoded, encode_document, search
 from rst_from_scratch.chart.caches import CachedScorer
 from rst_from_scratch.chart.cky import cky_over_subtrees
 from rst_from_scratch.chart.features import Inputs
@@ -24,7 +24,15 @@ from rst_from_scratch.chart.labels import Labels
 from rst_from_scratch.chart.lattice import Lattice, build_lattice, fit_to_lattice
 from rst_from_scratch.chart.model import NUCLEARITIES, classify, join_score
 from rst_from_scratch.chart.settings import Settings
-from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, log_softmax, relu, run_log_softmax, take
+from rst_from_scratch.nn.operations import (
+    Array,
+    Dropout,
+    cross_entropy,
+    log_softmax,
+    relu,
+    run_log_softmax,
+    take,
+)
 from rst_from_scratch.nn.parameters import Params, map_arrays
 from rst_from_scratch.trees.constituency import Tree, join
 
@@ -33,10 +41,10 @@ def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Input
     """The slow twin of `batched_loss` under the full search. `gold` is binary."""
     weights, gold_spans = map_arrays(getval, params), {node.span for node in gold.nodes()}
     untraced, traced = CachedScorer(weights, settings, inputs), CachedScorer(params, settings, inputs)
-    best: dict[tuple[int, int], tuple[float, Tree]] = {}
+    best: dict[tuple[int, int], Tree] = {}
 
     def combine(left: Tree, right: Tree) -> tuple[float, Tree]:
-        best.update({left.span: (0, left), right.span: (0, right)})
+        best.update({left.span: left, right.span: right})
         v = untraced(left.start, left.end, right.end, labels.below(left, right))
         cost = settings.margin * ((left.start, right.end) not in gold_spans)
         label = labels.pairs[labels.choose(weights, v)]
@@ -57,7 +65,7 @@ def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Input
         loss -= log_softmax(classify(params["relation"], v))[labels.relations.index(node.relation)]
         if settings.split_softmax:
             splits = range(node.start + 1, node.end)
-            v = np.stack([classifier_input(best[node.start, k][1], best[k, node.end][1]) for k in splits])
+            v = np.stack([classifier_input(best[node.start, k], best[k, node.end]) for k in splits])
             loss -= log_softmax(join_score(params, settings, v))[splits.index(node.children[0].end)]
     return loss / (inputs.n - 1)
 
@@ -99,17 +107,17 @@ def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -
 def batched_loss(
     params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Gold, drop: Dropout
 ) -> Array:
-    lattice, weights, encoded = gold.lattice, map_arrays(getval, params), encode_document(params, inputs, drop)
+    lattice, weights, encoded = (
+        gold.lattice,
+        map_arrays(getval, params),
+        encode_document(params, inputs, drop),
+    )
     cost = numpy.full(len(lattice.starts), settings.margin)
     cost[gold.spans] = 0
-    if settings.hinge:
-        untraced = Encoded(getval(encoded.words), getval(encoded.edus))
-        scorer = BatchedScorer(weights, settings, inputs, untraced, lattice.starts, lattice.ends)
-        cells = search(lattice, scorer, partial(labels.choose_relation, weights), cost)
-        rival = cells.nodes()
-    else:
-        z = numpy.zeros(len(cost), int)
-        cells, rival = Cells(z, z, z + 1, z), numpy.array([0])
+    untraced = Encoded(getval(encoded.words), getval(encoded.edus))
+    scorer = BatchedScorer(weights, settings, inputs, untraced, lattice.starts, lattice.ends)
+    cells = search(lattice, scorer, partial(labels.choose_relation, weights), cost)
+    rival = cells.nodes()
 
     # Score again, traced this time, only the splits that the loss mentions.
     groups = [(gold.lefts, gold.rights), (cells.left[rival], cells.right[rival])]
@@ -123,9 +131,9 @@ def batched_loss(
 
     v = classifier_input(gold.lefts, gold.rights, gold.below)
     rival_score = np.sum(join_score(params, settings, classifier_input(*groups[1])))
-    loss = settings.hinge * relu(rival_score + float(cost[rival].sum()) - np.sum(join_score(params, settings, v)))
-    loss += settings.label_weight * cross_entropy(classify(params["nuclearity"], v), gold.nuclearities)
-    loss += settings.label_weight * cross_entropy(classify(params["relation"], v), gold.relations)
+    loss = relu(rival_score + float(cost[rival].sum()) - np.sum(join_score(params, settings, v)))
+    loss += cross_entropy(classify(params["nuclearity"], v), gold.nuclearities)
+    loss += cross_entropy(classify(params["relation"], v), gold.relations)
     if settings.split_softmax:
         scores = join_score(params, settings, classifier_input(*gold.options))
         correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))

@@ -6,7 +6,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from rst_from_scratch.chart.batched import BatchedScorer, Cells, Encoded, encode_document, search, span_vectors
+from rst_from_scratch.chart.batched import (
+    BatchedScorer,
+    Cells,
+    Encoded,
+    encode_document,
+    search,
+    span_vectors,
+)
 from rst_from_scratch.chart.features import Inputs, prepare
 from rst_from_scratch.chart.labels import Labels
 from rst_from_scratch.chart.lattice import BLOCK, Lattice, build_lattice

@@ -28,10 +28,7 @@ class Settings:
     split_softmax: bool = True  # also train each gold span to prefer its own split
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     layout_features: bool = True  # the sentence and paragraph breaks around the two spans
-    overlap_features: bool = False  # how many words the two spans share
-    hinge: float = 1.0
-    local: bool = False
-    label_weight: float = 1.0
+    overlap_features: bool = True  # how many words the two spans share
 
 
 _NETWORK = {
@@ -48,14 +45,13 @@ _NETWORK = {
     "overlap_features": False,
     "optimizer": "adadelta",
     "rate": 1.0,
-    "averaging": 0.0,
 }
 _BASIC = _NETWORK | {"attention_size": 0, "rank": 0, "shallow_features": False}
 _FULL = _NETWORK | {"word_features_size": 32, "subtree_relations": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    # Tables 2 and 3: the paper's network, with a start, a step size and a search that train on a CPU.
+    # Tables 2 and 3: the paper's network, trained in a way that gets somewhere in minutes on a CPU.
     "basic": _BASIC,
     "att": _BASIC | {"attention_size": 32},
     "att-te": _BASIC | {"attention_size": 32, "rank": 1},
@@ -63,5 +59,6 @@ PRESETS: dict[str, dict[str, Any]] = {
     "no-oov-map": _FULL | {"pretrained": "tuned"},
     # Every value that the paper states, literally.
     "paper": _FULL
-    | {"init_limit": 0.012, "rate": 0.012, "batch_size": 4, "search": "full", "split_softmax": False},
+    | {"init_limit": 0.012, "rate": 0.012, "batch_size": 4, "averaging": 0.0, "clip": 0.0}
+    | {"search": "full", "split_softmax": False},
 }

@@ -103,7 +103,10 @@ class Lexicon:
         word_ids, tag_ids = self._numbers
         spellings = [_spelling(settings, token) for token in tokens]
         ids = numpy.array(
-            [word_ids.get(word) or word_ids.get(f"<{token.tag}>", 0) for word, token in zip(spellings, tokens)]
+            [
+                word_ids.get(word) or word_ids.get(f"<{token.tag}>", 0)
+                for word, token in zip(spellings, tokens)
+            ]
         )
         fixed = self.pretrained([token.word.lower() for token in tokens], self.frozen_size(settings))
         if settings.shapes:

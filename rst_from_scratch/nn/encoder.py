@@ -34,7 +34,9 @@ def encode_slowly(params: Params, embedded: Array, lengths: Array, facts: Array)
     return [np.concatenate(parts) for parts in zip(phrases, forward, backward)]
 
 
-def encode(params: Params, embedded: Array, lengths: Array, facts: Array, drop: Dropout = no_dropout) -> Array:
+def encode(
+    params: Params, embedded: Array, lengths: Array, facts: Array, drop: Dropout = no_dropout
+) -> Array:
     """The fast twin: (phrases, 2 * size + 2 * context_size)."""
     first = run_starts(lengths)
     forward, backward = run_bilstm(params["words"], embedded, lengths)

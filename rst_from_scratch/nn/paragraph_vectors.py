@@ -1,4 +1,4 @@
-"""Paragraph Vectors (Le and Mikolov 2014), distributed bag of words: a phrase's vector must predict its words.
+"""Paragraph Vectors (Le and Mikolov 2014), as a bag of words: a phrase's vector must predict its words.
 
     P(word | phrase) = softmax(d @ W + b),   with one vector d for each phrase
 
@@ -44,7 +44,7 @@ def learn_word_weights(
     vectors: dict[tuple[int, int], Array] = {}
     for _ in range(PASSES):
         for text in rng.permutation(len(texts)):
-            for piece, bags in enumerate(_bags(*texts[text], words)):
+            for piece, bags in enumerate(_bags(texts[text][0], texts[text][1], words)):
                 d = vectors.setdefault((text, piece), np.zeros((len(bags), size), np.float32))
                 surprise = _surprise(params, d, bags)
                 params["W"] += RATE * d.T @ surprise

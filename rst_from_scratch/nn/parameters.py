@@ -72,7 +72,9 @@ def value_and_gradient(loss: Callable[..., Array]) -> Callable[..., tuple[Array,
 
     def both(params: Params, *arguments: Any) -> tuple[Array, Params]:
         names, arrays = zip(*flatten(params).items())
-        value, gradients = value_and_grad(lambda boxes: loss(unflatten(dict(zip(names, boxes))), *arguments))(arrays)
+        value, gradients = value_and_grad(lambda boxes: loss(unflatten(dict(zip(names, boxes))), *arguments))(
+            arrays
+        )
         return value, unflatten(dict(zip(names, gradients)))
 
     return both

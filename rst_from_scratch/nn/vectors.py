@@ -64,7 +64,8 @@ def read_vectors(path: Path) -> Vectors:
 def _numbers(fields: list[str], size: int, place: str) -> Array:
     try:
         vector = np.array(fields[1:][-size:], dtype=np.float32)
-        if size and len(vector) == size and np.isfinite(vector).all():
+        surplus = len(fields) > size + 1 and fields[-size - 1].lstrip("-").replace(".", "").isdigit()
+        if size and len(vector) == size and not surplus and np.isfinite(vector).all():
             return vector
     except ValueError:
         pass

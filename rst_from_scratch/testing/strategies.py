@@ -1,10 +1,13 @@
 """Random trees, documents, charts and action sequences that shrink to small ones."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from dataclasses import dataclass
+from itertools import accumulate, combinations
 
 from hypothesis import strategies as st
 
+from rst_from_scratch.transition import arc_standard
+from rst_from_scratch.transition.arc_standard import FINISH, LEFT_HEAD, RIGHT_HEAD, SHIFT, SWAP, Action
 from rst_from_scratch.trees.constituency import SPAN, Tree, leaf, node
 from rst_from_scratch.trees.dependency import Arc
 from rst_from_scratch.trees.document import Document
@@ -67,3 +70,43 @@ def documents(
     breaks = [0] + [draw(st.integers(0, 2)) for _ in range(n - 1)]  # none, a sentence, a paragraph
     sentences, paragraphs = (list(accumulate(int(b >= level) for b in breaks)) for level in (1, 2))
     return Document.from_edus(edus, sentences, paragraphs, forest=(draw(trees(n)),) if parsed else ())
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A score for every split of n EDUs. Call it with a start, a split and an end, as `cky` does."""
+
+    n: int
+    table: dict[tuple[int, int, int], float]  # a split that is not here scores 0
+
+    def __call__(self, start: int, split: int, end: int) -> float:
+        return self.table.get((start, split, end), 0)
+
+
+@st.composite
+def charts(draw: st.DrawFn, *, max_edus: int = 7) -> Scores:
+    """Small whole numbers, so that ties happen and a failing case can be worked by hand."""
+    n = draw(st.integers(1, max_edus))
+    scores = {split: draw(st.integers(-9, 9)) for split in combinations(range(n + 1), 3)}
+    return Scores(n, {split: score for split, score in scores.items() if score})
+
+
+ACTIONS = (
+    SHIFT,
+    *(Action(side, relation) for side in (LEFT_HEAD, RIGHT_HEAD) for relation in SATELLITE_RELATIONS[:2]),
+    *(Action(side, "joint", multinuclear=True) for side in (LEFT_HEAD, RIGHT_HEAD)),
+    FINISH,
+    SWAP,
+)
+
+
+@st.composite
+def action_sequences(
+    draw: st.DrawFn, n: int | None = None, *, max_edus: int = 8, swap: bool = True
+) -> tuple[int, list[Action]]:
+    """A number of EDUs, and feasible arc-standard actions that lead from the initial state to a final one."""
+    state, taken = arc_standard.initial(_size(draw, n, max_edus)), []
+    while not state.final:
+        taken.append(draw(st.sampled_from(arc_standard.feasible(state, ACTIONS if swap else ACTIONS[:-1]))))
+        state = arc_standard.apply(state, taken[-1])
+    return state.n, taken

@@ -23,7 +23,16 @@ from rst_from_scratch.nn.embeddings import (
 )
 from rst_from_scratch.nn.fast_lstm import run_bilstm
 from rst_from_scratch.nn.lstm import init_bilstm
-from rst_from_scratch.nn.operations import Array, Dropout, dropout, log_sigmoid, no_dropout, relu, run_places, take
+from rst_from_scratch.nn.operations import (
+    Array,
+    Dropout,
+    dropout,
+    log_sigmoid,
+    no_dropout,
+    relu,
+    run_places,
+    take,
+)
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
 from rst_from_scratch.text.preprocessor import Preprocessor
 from rst_from_scratch.trees.document import EDU, Document
@@ -100,9 +109,6 @@ class Segmenter:
         signs = numpy.where(begins, 1, -1).astype(numpy.float32)
         return -np.sum(log_sigmoid(signs * scores) * (run_places(lengths) > 0)) / len(lengths)
 
-    def starts(self, document):
-        return [e.start for e in self.segment(document).edus]
-
     def segment(self, document: Document) -> Document:
         """Cut each of the document's sentences into EDUs. Any EDUs within a sentence are forgotten first."""
         sentences, edus = whole_sentences(document).edus, []
@@ -126,7 +132,7 @@ def whole_sentences(document: Document) -> Document:
 
 
 def tokenize_by_sentence(preprocessor: Preprocessor, document: Document) -> Document:
-    """The same EDUs, with tokens that were found without knowing where the EDUs are, and so give none away."""
+    """The same EDUs, with tokens found a sentence at a time, so that they give no EDU boundary away."""
     known = document if document.sentences_known else preprocessor.annotate(document)
     tokens = [token for edu in preprocessor.annotate(whole_sentences(known)).edus for token in edu.tokens]
     starts = [token.start for token in tokens]

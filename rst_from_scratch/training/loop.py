@@ -1,4 +1,4 @@
-"""The training loop. It is handed a gradient and a way to score weights, and knows nothing else of a model."""
+"""The training loop. It is handed a gradient and a way to score weights, and knows no model."""
 
 import math
 import time
@@ -69,7 +69,9 @@ def fit(
                 _update(run, mean, length, recipe)
         seconds = time.perf_counter() - began
         dev = score(run.average)
-        run.history.append({"epoch": epoch, "loss": sum(losses) / len(losses), "seconds": seconds, "dev": dev})
+        run.history.append(
+            {"epoch": epoch, "loss": sum(losses) / len(losses), "seconds": seconds, "dev": dev}
+        )
         if run.best_epoch["epoch"] == epoch:
             run.best = map_arrays(np.copy, run.average)
         yield run

@@ -40,7 +40,9 @@ def read_model_file(path: Path) -> ModelFile:
     try:
         arrays, vectors = unflatten(flat), None
         if stored := arrays.get("vectors"):
-            vectors = Vectors(stored["words"].tobytes().decode().split("\n"), stored["codes"], stored["scales"])
+            vectors = Vectors(
+                stored["words"].tobytes().decode().split("\n"), stored["codes"], stored["scales"]
+            )
             if not len(vectors.words) == len(vectors.codes) == len(vectors.scales):
                 raise ValueError("its word vectors do not match their words")
         return ModelFile(

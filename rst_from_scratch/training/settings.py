@@ -8,6 +8,17 @@ from rst_from_scratch.errors import RSTError
 
 S = TypeVar("S")
 
+# Whole-number settings for which 0 means "leave this part out". Any other must be at least 1.
+_OPTIONAL = (
+    "rank",
+    "tag_size",
+    "attention_size",
+    "word_features_size",
+    "context_size",
+    "paragraph_vector_size",
+    "bilstm_size",
+)
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -47,7 +58,7 @@ def _convert(name: str, kind: Any, text: str) -> Any:
         return text.lower() == "true" if kind is bool else text.lower()
     if kind is str:
         return text
-    least = 1 if name in ("epochs", "batch_size", "layers") else 0
+    least = int(kind is int and name not in _OPTIONAL)
     below = 1 if name.endswith(("dropout", "averaging")) else math.inf
     try:
         if least <= kind(text) < below:

@@ -47,7 +47,9 @@ def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
             if actions[number] == SWAP:
                 buffer.push(under)
             else:
-                subtrees.append((under, item, number) if actions[number].kind == LEFT_HEAD else (item, under, number))
+                subtrees.append(
+                    (under, item, number) if actions[number].kind == LEFT_HEAD else (item, under, number)
+                )
                 heights.append(1 + max(heights[item], heights[under]))
                 item = len(heights) - 1
         stack.push(item)
@@ -80,11 +82,13 @@ def item_vectors(params: Params, edus: Array, plan: Plan) -> Array:
     return take(items, row)
 
 
-def batched_loss(params: Params, settings: Settings, inputs: Inputs, plan: Plan, drop: Dropout, drop2) -> Array:
+def batched_loss(
+    params: Params, settings: Settings, inputs: Inputs, plan: Plan, drop: Dropout, drop2
+) -> Array:
     edus = edu_vectors(params, settings, inputs, drop)
     items = item_vectors(params, edus, plan)
     pushed = {"stack": items, "buffer": items, "actions": params["action_vectors"]}
-    tops = [take(plan.histories[k].summaries(params[k], pushed[k]), plan.tops[k]) for k in settings.stacks.split("+")]
+    tops = [take(plan.histories[k].summaries(params[k], pushed[k]), plan.tops[k]) for k in pushed]
     scores = action_scores(params, settings, inputs, tops, edus, plan.focused, drop2)
     loss = cross_entropy(scores + plan.feasibility, plan.path) / len(plan.path)
     if settings.head_loss:

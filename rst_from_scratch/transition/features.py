@@ -27,7 +27,10 @@ _CONJUNCTION = {word: k for k, word in enumerate(CONJUNCTIONS, 1)}
 
 
 def feature_names(setting: str) -> list[str]:
-    names, known = setting.replace("+", " ").split(), (*WORD_FEATURES, *TAG_FEATURES, "position", "conjunction")
+    names, known = (
+        setting.replace("+", " ").split(),
+        (*WORD_FEATURES, *TAG_FEATURES, "position", "conjunction"),
+    )
     if unknown := [name for name in names if name not in known]:
         raise RSTError(f"there is no feature '{unknown[0]}': join some of {', '.join(known)} with +")
     return names
@@ -95,7 +98,7 @@ def focus(state: State) -> Array:
 
 
 def pair_features(inputs: Inputs, focused: Array) -> Array:
-    """(e) Whether the top EDUs of stack and buffer share a sentence, and a paragraph. focused: (..., FOCUS)."""
+    """(e) Whether the top EDUs of stack and buffer share a sentence, and a paragraph."""
     top, front = focused[..., 0], focused[..., 7]
     shared = [unit[top] == unit[front] for unit in (inputs.sentence, inputs.paragraph)]
     return np.array(shared, np.float32).T

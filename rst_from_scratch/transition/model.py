@@ -24,11 +24,13 @@ CONJUNCTION_SIZE = 16
 
 def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions: int) -> Params:
     s, word = settings, embedding_size(settings.words, lexicon)
-    sizes = dict.fromkeys(WORD_FEATURES, word - s.words.tag_size) | dict.fromkeys(TAG_FEATURES, s.words.tag_size)
+    sizes = dict.fromkeys(WORD_FEATURES, word - s.words.tag_size) | dict.fromkeys(
+        TAG_FEATURES, s.words.tag_size
+    )
     sizes |= {"position": features.POSITIONS * BUCKETS, "conjunction": CONJUNCTION_SIZE}
     edu = sum(sizes[name] for name in features.feature_names(s.features)) + s.paragraph_vector_size
-    edu += 2 * (s.edu_size + s.context_size) if s.edu_size else 0
-    state = len(s.stacks.split("+")) * s.stack_size + features.PAIR_FEATURES * s.pair_features
+    edu += 2 * (s.bilstm_size + s.context_size) if s.bilstm_size else 0
+    state = 3 * s.stack_size + features.PAIR_FEATURES * s.pair_features
     state += (features.FOCUS * s.item_size + features.LAYOUT_FEATURES) * s.focus_features
     params = {
         "embeddings": init_embeddings(init, s.words, lexicon),
@@ -44,8 +46,8 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
     }
     if "conjunction" in s.features:
         params["conjunctions"] = init.table(len(CONJUNCTIONS) + 1, CONJUNCTION_SIZE)
-    if s.edu_size:
-        params["edus"] = init_encoder(init, word, s.edu_size, LAYOUT_FACTS * BUCKETS, s.context_size)
+    if s.bilstm_size:
+        params["edus"] = init_encoder(init, word, s.bilstm_size, LAYOUT_FACTS * BUCKETS, s.context_size)
     if s.head_loss:
         params["q"] = init_affine(init, s.item_size, 64)
         params["k"] = init_affine(init, s.item_size, 64)
@@ -69,7 +71,7 @@ def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropou
             parts.append(take(token.T, columns[is_tag == (name in TAG_FEATURES)]).T)
     if settings.paragraph_vector_size:
         parts.append(inputs.paragraph_vectors)
-    if settings.edu_size:
+    if settings.bilstm_size:
         parts.append(encode(params["edus"], embedded, inputs.lengths, inputs.layout, drop))
     return np.concatenate([relu(affine(params["edu"], np.concatenate(parts, axis=1))), params["root"]])
 
@@ -80,14 +82,23 @@ def compose(params: Params, head: Array, dependent: Array, action: Array) -> Arr
 
 
 def action_scores(
-    params: Params, settings: Settings, inputs: Inputs, tops: Sequence[Array], edus: Array, focused: Array, drop: Dropout = no_dropout
+    params: Params,
+    settings: Settings,
+    inputs: Inputs,
+    tops: Sequence[Array],
+    edus: Array,
+    focused: Array,
+    drop: Dropout = no_dropout,
 ) -> Array:
     """Eq. 3, and the scores inside eq. 4. tops: the summaries of the stack, the buffer and the actions."""
     parts = list(tops)
     if settings.pair_features:
         parts.append(features.pair_features(inputs, focused))
     if settings.focus_features:
-        parts += [take(edus, focused).reshape(*focused.shape[:-1], -1), features.layout_features(inputs, focused)]
+        parts += [
+            take(edus, focused).reshape(*focused.shape[:-1], -1),
+            features.layout_features(inputs, focused),
+        ]
     p = drop(relu(affine(params["state"], np.concatenate(parts, axis=-1))))
     return affine(params["output"], p)
 

@@ -47,32 +47,24 @@ def projective_order(arcs: Sequence[Arc]) -> list[int]:
     return place
 
 
-def oracle(arcs: Sequence[Arc], ordered: bool = False) -> list[Action]:
+def oracle(arcs: Sequence[Arc]) -> list[Action]:
     """Reduce as soon as a dependent is complete. Swap two items that stand against the projective order
     (Nivre 2009). Otherwise shift. `arcs` must be `buildable`."""
     below, place = dependents(arcs), projective_order(arcs)
     missing = [len(below[edu]) for edu in range(len(arcs))]
     state, actions = initial(len(arcs)), []
-    done = set()
-
-    def turn(dep: int, head: int) -> bool:
-        if not ordered or arcs[dep].depth is None:
-            return True
-        return not any(o > head and o not in done and arcs[o].depth <= arcs[dep].depth for o in below[head])
-
     while not state.final:
         action = SHIFT
         if len(state.stack) >= 2:
             top, under = (item.head for item in state.stack.take(2))
             if top == state.n:
                 action = FINISH
-            elif arcs[under].head == top and not missing[under] and turn(under, top):
+            elif arcs[under].head == top and not missing[under]:
                 action = Action(RIGHT_HEAD, arcs[under].relation, arcs[under].multinuclear)
                 missing[top] -= 1
             elif arcs[top].head == under and not missing[top]:
                 action = Action(LEFT_HEAD, arcs[top].relation, arcs[top].multinuclear)
                 missing[under] -= 1
-                done.add(top)
             elif place[top] < place[under]:
                 action = SWAP
         state = apply(state, action)

@@ -9,7 +9,7 @@ from rst_from_scratch.nn.embeddings import Lexicon, hide_words
 from rst_from_scratch.nn.operations import Array, dropout
 from rst_from_scratch.nn.paragraph_vectors import infer_paragraph_vectors, learn_word_weights
 from rst_from_scratch.nn.parameters import Initializer, Params
-from rst_from_scratch.transition.arc_standard import FINISH, LEFT_HEAD, SHIFT, Action, State, arcs_of
+from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SWAP, Action, State, arcs_of
 from rst_from_scratch.transition.batched import Plan, batched_loss, plan
 from rst_from_scratch.transition.features import Inputs, prepare
 from rst_from_scratch.transition.model import init_model
@@ -39,16 +39,17 @@ class TransitionParser:
 
     @staticmethod
     def labels_in(document: Document) -> set[Action]:
-        """The oracle's actions. With a satellite reduce among them, no state is a dead end."""
+        """The oracle's actions. After a SWAP a multinuclear reduce may be infeasible, so that each then
+        gets a plain one beside it, and no state is a dead end."""
         actions = set(oracle(buildable(document.dependencies)))
         satellites = {Action(LEFT_HEAD, action.relation) for action in actions if action.multinuclear}
-        return actions | (satellites if any(action.kind == "SWAP" for action in actions) else set())
+        return actions | (satellites if SWAP in actions else set())
 
     def initial_params(self, rng: np.random.Generator, documents: Sequence[Document] = ()) -> Params:
         params = init_model(Initializer(rng), self.settings, self.lexicon, len(self.labels))
         if documents and (size := self.settings.paragraph_vector_size):
-            texts = [prepare(self.settings.words, self.lexicon, document) for document in documents]
-            texts = [(inputs.words.ids, inputs.lengths) for inputs in texts]
+            prepared = [prepare(self.settings.words, self.lexicon, document) for document in documents]
+            texts = [(inputs.words.ids, inputs.lengths) for inputs in prepared]
             params["paragraph_vectors"] = learn_word_weights(texts, len(self.lexicon.words), size, rng)
         return params
 
@@ -62,13 +63,20 @@ class TransitionParser:
 
     def examples(self, document: Document) -> list[tuple[Inputs, Plan]]:
         actions = self.actions
-        path = [actions.index(action) for action in oracle(buildable(document.dependencies), self.settings.ordered)]
+        path = [actions.index(action) for action in oracle(buildable(document.dependencies))]
         return [(self.inputs(document, training=True), plan(len(document.edus), actions, path))]
 
     def loss(self, params: Params, example: tuple[Inputs, Plan], rng: np.random.Generator) -> Array:
         (inputs, steps), settings = example, self.settings
         inputs = replace(inputs, words=hide_words(inputs.words, settings.words.word_dropout, rng))
-        return batched_loss(params, settings, inputs, steps, dropout(settings.dropout, rng), dropout(settings.state_dropout, rng))
+        return batched_loss(
+            params,
+            settings,
+            inputs,
+            steps,
+            dropout(settings.dropout, rng),
+            dropout(settings.state_dropout, rng),
+        )
 
     def parse(self, document: Document, explain: bool = False) -> Document:
         stepper, steps = Stepper(self.params, self.settings, self.actions, self.inputs(document)), []
@@ -79,7 +87,9 @@ class TransitionParser:
         return replace(parsed, explanation=TransitionExplanation(tuple(steps))) if explain else parsed
 
 
-def _step(state: State, log_probabilities: Array, action: Action, after: State, actions: Sequence[Action]) -> Step:
+def _step(
+    state: State, log_probabilities: Array, action: Action, after: State, actions: Sequence[Action]
+) -> Step:
     likeliest = [k for k in np.argsort(-log_probabilities)[:SHOWN] if np.isfinite(log_probabilities[k])]
     return Step(
         tuple(item.head for item in reversed(state.stack.take(SHOWN))),

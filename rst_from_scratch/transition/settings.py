@@ -13,7 +13,7 @@ class Settings:
     features: str = "fw+lw"
     pair_features: bool = True  # feature (e)
     paragraph_vector_size: int = 0  # t in eq. 1; 0 leaves it out
-    edu_size: int = 100  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
+    bilstm_size: int = 100  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
     item_size: int = 128  # x in eq. 1 and 2, and c in eq. 6
     action_size: int = 16
     stack_size: int = 64
@@ -25,11 +25,8 @@ class Settings:
     # Beyond the paper
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     focus_features: bool = True  # eq. 3 also sees the top items themselves, their edges and the layout there
-    ordered: bool = False
     head_loss: float = 0.0
     state_dropout: float = 0.0
-    stacks: str = "stack+buffer+actions"
-    noise: float = 0.0
 
 
 _NETWORK = {
@@ -38,7 +35,7 @@ _NETWORK = {
     "shapes": False,
     "word_dropout": 0.1,
     "pair_features": False,
-    "edu_size": 0,
+    "bilstm_size": 0,
     "item_size": 64,
     "stack_size": 64,
     "state_size": 64,
@@ -48,7 +45,7 @@ _NETWORK = {
 }
 _VECTOR = _NETWORK | {"paragraph_vector_size": 50}
 _STANDARD = _NETWORK | {"features": "fw+sw+lw+fp+sp+lp+position+conjunction"}
-_WME = _STANDARD | {"edu_size": 50, "tag_size": 16}
+_WME = _STANDARD | {"bilstm_size": 50, "tag_size": 16}
 _WPE = _WME | {"min_count": 2, "rare_as_tag": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -66,5 +63,5 @@ PRESETS: dict[str, dict[str, Any]] = {
     "wpe": _WPE,
     "wme-e": _WME | {"pair_features": True},
     "wpe-e": _WPE | {"pair_features": True},
-    "wme-e-large": _WME | {"pair_features": True, "edu_size": 100, "item_size": 128, "state_size": 128},
+    "wme-e-large": _WME | {"pair_features": True, "bilstm_size": 100, "item_size": 128, "state_size": 128},
 }

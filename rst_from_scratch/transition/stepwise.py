@@ -6,7 +6,16 @@ from typing import NamedTuple
 from rst_from_scratch.nn.operations import Array, log_softmax
 from rst_from_scratch.nn.parameters import Params
 from rst_from_scratch.nn.stack_lstm import Stack, empty, pop, push, top
-from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, SWAP, Action, State, apply, initial, options
+from rst_from_scratch.transition.arc_standard import (
+    LEFT_HEAD,
+    SHIFT,
+    SWAP,
+    Action,
+    State,
+    apply,
+    initial,
+    options,
+)
 from rst_from_scratch.transition.features import Inputs, focus
 from rst_from_scratch.transition.model import action_scores, compose, edu_vectors, feasibility
 from rst_from_scratch.transition.settings import Settings
@@ -35,7 +44,7 @@ class Stepper:
 
     def log_probabilities(self, now: Configuration) -> Array:
         """Eq. 4, for every action. An infeasible one gets minus infinity."""
-        tops = [top(getattr(now, name)) for name in self.settings.stacks.split("+")]
+        tops = [top(now.stack), top(now.buffer), top(now.actions)]
         scores = action_scores(self.params, self.settings, self.inputs, tops, self.edus, focus(now.state))
         return log_softmax(scores + self.feasibility[options(now.state)])
 

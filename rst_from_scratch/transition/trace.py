@@ -21,5 +21,7 @@ def trace_text(document: Document) -> str:
         probability = f"{step.probabilities[step.action]:.2f}"
         rows.append((str(number), " ".join(stack), " ".join(buffer), probability, step.action, arc))
     widths = [max(map(len, column)) for column in zip(*rows)]
-    lines = ("  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, ">><<<<", widths)) for row in rows)
+    lines = (
+        "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, ">><<<<", widths)) for row in rows
+    )
     return "\n".join(line.rstrip() for line in lines)

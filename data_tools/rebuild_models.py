@@ -1,0 +1,65 @@
+"""Rebuild every shipped model from public sources, into rst_from_scratch/pretrained/.
+
+Gets GUM and builds the word vectors if they are not there yet (docs/data.md says what that needs), then
+trains the tagger, the segmenter and both parsers with their default settings. Safe to stop and run again.
+"""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import click
+import numpy as np
+
+from rst_from_scratch import RSTError, formats, pretrained
+from rst_from_scratch.nn.embeddings import Lexicon
+from rst_from_scratch.nn.parameters import map_arrays
+from rst_from_scratch.nn.vectors import read_vectors
+from rst_from_scratch.text.preprocessor import Preprocessor
+from rst_from_scratch.trainer import train
+from rst_from_scratch.training.model_file import ModelFile, write_model_file
+
+PARTS = ("english", "segmenter", "chart", "transition")
+
+
+def run_script(name: str, output: Path) -> None:
+    if subprocess.run([sys.executable, Path(__file__).with_name(name), "-o", output]).returncode:
+        raise click.ClickException(f"{name} did not finish")
+
+
+def rebuild(part: str, gum: Path, vectors: Path, runs: Path) -> ModelFile:
+    train_set, dev = (
+        [formats.read(path) for path in formats.files_in(gum / split)] for split in ("train", "dev")
+    )
+    if part == "english":
+        if not vectors.exists():
+            run_script("build_vectors.py", vectors)
+        lexicon, preprocessor = Lexicon(vectors=read_vectors(vectors)), Preprocessor.train(train_set)
+        return ModelFile(part, {}, (), lexicon, {}, preprocessor.to_arrays(), {})
+    stored = train(part, train_set, dev, runs / f"{part}.npz", resume=True).as_file()
+    halved = map_arrays(lambda array: array.astype(np.float16), stored.params)
+    return replace(stored, params=halved, preprocessor={}, lexicon=replace(stored.lexicon, vectors=None))
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--gum", type=Path, default="data/gum", show_default=True)
+@click.option("--vectors", type=Path, default="data/vectors/english.100d.txt.gz", show_default=True)
+@click.option("--runs", type=Path, default="runs/shipped", show_default=True, help="For the checkpoints.")
+def main(parts: tuple[str, ...], gum: Path, vectors: Path, runs: Path) -> None:
+    if not (gum / "test").is_dir():
+        run_script("get_gum.py", gum)
+    for part in PARTS:  # english comes first: the others are trained with it
+        if part in parts or not parts:
+            try:
+                write_model_file(pretrained.FOLDER / f"{part}.npz", rebuild(part, gum, vectors, runs))
+            except RSTError as error:
+                raise click.ClickException(str(error)) from error
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+import inspect
+
+import numpy as np
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from rst_from_scratch.chart import cky as cky_module
+from rst_from_scratch.chart.cky import all_trees, cky, cky_over_subtrees, splits_of, tree_score
+from rst_from_scratch.chart.lattice import BLOCK, build_lattice, fit_to_lattice
+from rst_from_scratch.testing import charts, check_best, check_tree, documents, trees
+from rst_from_scratch.trees.constituency import binarize, join
+from rst_from_scratch.trees.layout import breaks
+
+
+def test_three_edus_by_hand():
+    scores = {(0, 1, 2): 1, (1, 2, 3): 3, (0, 2, 3): 2, (0, 1, 3): 1}  # (0 1) 2 gets 3; 0 (1 2) gets 4
+    chart = cky(3, lambda *split: scores[split])
+    assert (chart.score, splits_of(chart.tree())) == (4, [(0, 1, 3), (1, 2, 3)])
+
+
+def test_enumeration_counts_the_catalan_numbers():
+    assert [len(set(all_trees(0, n))) for n in range(1, 8)] == [1, 1, 2, 5, 14, 42, 132]
+
+
+def agrees_with_enumeration(decode, scores):
+    chart = decode(scores.n, scores)
+    check_best(chart.tree(), scores.n, scores)
+    assert chart.score == tree_score(chart.tree(), scores)
+
+
+@given(charts())
+def test_cky_equals_enumeration(scores):
+    agrees_with_enumeration(cky, scores)
+
+
+@given(charts(), st.data())
+def test_cost_augmented_cky_equals_enumeration(scores, data):
+    gold = {node.span for node in data.draw(trees(scores.n, binary=True)).nodes()}
+    chart = cky(
+        scores.n, lambda start, split, end: scores(start, split, end) + 2 * ((start, end) not in gold)
+    )
+    assert chart.score == max(
+        tree_score(tree, scores) + 2 * len({node.span for node in tree.nodes()} - gold)
+        for tree in all_trees(0, scores.n)
+    )
+
+
+def test_a_planted_off_by_one_split_is_caught():
+    source = inspect.getsource(cky).replace(
+        "range(start + 1, end)", "range(start + 1, max(start + 2, end - 1))"
+    )
+    names = vars(cky_module).copy()
+    exec(source, names)
+
+    @settings(phases=[Phase.generate])
+    @given(charts())
+    def the_same_property(scores):
+        agrees_with_enumeration(names["cky"], scores)
+
+    with pytest.raises(AssertionError, match="scores"):
+        the_same_property()
+
+
+@given(charts())
+def test_cky_over_subtrees_is_cky_when_the_score_ignores_them(scores):
+    total, tree = cky_over_subtrees(scores.n, lambda a, b: (scores(a.start, a.end, b.end), join(a, b)))
+    assert (total, tree) == (cky(scores.n, scores).score, cky(scores.n, scores).tree())
+
+
+def test_subtree_relations_make_cky_inexact():
+    def combine(left, right):
+        bonus = 5 * (left.relation == "wide")
+        relation = "wide" if left.span == (0, 2) and right.span == (2, 3) else "plain"
+        return bonus + (right.span == (1, 3)), join(left, right, "NN", relation)
+
+    def rescore(tree):
+        def step(node, parts):
+            if not parts:
+                return 0, node
+            score, joined = combine(parts[0][1], parts[1][1])
+            return score + parts[0][0] + parts[1][0], joined
+
+        return tree.fold(step)[0]
+
+    assert (cky_over_subtrees(4, combine)[0], max(map(rescore, all_trees(0, 4)))) == (1, 5)
+
+
+def keeps_whole(edges, search, start, end):
+    kinds = {"paragraphs": (1, 2), "sentences": (1,), "full": ()}[search]
+    return all(
+        max(edges[start + 1 : end], default=0) < k or min(edges[start], edges[end]) >= k for k in kinds
+    )
+
+
+searches = st.sampled_from(["paragraphs", "sentences", "full"])
+
+
+@given(documents(max_edus=10), searches)
+def test_the_lattice_holds_exactly_the_splits_that_cut_no_unit(document, search):
+    edges, n = breaks(document), len(document.edus)
+    lattice = build_lattice(np.array(edges), search)
+    spans = list(lattice.numbers())
+    allowed = {(a, b) for a in range(n) for b in range(a + 1, n + 1) if keeps_whole(edges, search, a, b)}
+    assert (sorted(spans), spans[-1]) == (sorted(allowed), (0, n))
+    found = {(*spans[a], spans[b][1]) for parts in lattice.splits().values() for a, b in zip(*parts)}
+    assert found == {(a, k, b) for a, b in allowed for k in range(a, b) if {(a, k), (k, b)} <= allowed}
+    assert all(max(wave.lefts.max(), wave.rights.max()) < wave.spans.min() for wave in lattice.waves)
+
+
+@given(documents(parsed=True), searches)
+def test_gold_is_rebuilt_only_if_the_search_cannot_reach_it(document, search):
+    lattice, gold = build_lattice(np.array(breaks(document)), search), binarize(document.tree)
+    fitted = fit_to_lattice(document.tree, lattice)
+    check_tree(fitted, len(document.edus), binary=True)
+    assert all(node.span in lattice.numbers() for node in fitted.nodes())
+    assert (fitted == gold) == all(node.span in lattice.numbers() for node in gold.nodes())
+
+
+@pytest.mark.parametrize("kind", [0, 1, 2], ids=["one sentence", "one paragraph", "many paragraphs"])
+def test_the_work_of_a_long_document_grows_linearly(kind):
+    for n in (300, 3000):
+        lattice = build_lattice(np.array([3, *[kind] * (n - 1), 3]), "paragraphs")
+        assert lattice.blocked
+        assert (lattice.starts[-1], lattice.ends[-1]) == (0, n)
+        assert sum(wave.lefts.size for wave in lattice.waves) < n * BLOCK**2 / 5

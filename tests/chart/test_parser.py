@@ -1,0 +1,137 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rst_from_scratch.chart import batched
+from rst_from_scratch.chart.caches import CachedScorer
+from rst_from_scratch.chart.cky import cky, cky_over_subtrees
+from rst_from_scratch.chart.lattice import build_lattice
+from rst_from_scratch.chart.max_margin import plain_loss
+from rst_from_scratch.chart.model import join_score
+from rst_from_scratch.chart.settings import PRESETS
+from rst_from_scratch.errors import RSTError, RSTWarning
+from rst_from_scratch.nn.parameters import flatten, value_and_gradient
+from rst_from_scratch.testing import check_parser, check_tree, documents
+from rst_from_scratch.trees.constituency import binarize, join, leaf
+from rst_from_scratch.trees.document import Document
+from tests import tiny
+
+seeds = st.integers(0, 1000)
+TREE = join(join(leaf(0), join(leaf(1), leaf(2), "NS", "causal"), "SN", "context"), join(leaf(3), leaf(4)))
+TEXTS = ["the river rose", "because it", "rained .", "but we stayed", "Anna stayed ."]
+FIVE = tiny.tagged(Document.from_edus(TEXTS, [0] * 5, forest=(TREE,)))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@settings(max_examples=10)
+@given(document=documents(parsed=True), seed=seeds)
+def test_every_output_is_a_valid_tree(preset, document, seed):
+    check_parser(tiny.network("chart", preset, seed).parse, tiny.tagged(document))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@settings(max_examples=6)
+@given(document=documents(min_edus=3, max_edus=6), seed=seeds)
+def test_batched_search_equals_plain_cky_and_the_rescored_tree(preset, document, seed):
+    parser, document = tiny.network("chart", preset, seed, search="full"), tiny.tagged(document)
+    scorer, labels = CachedScorer(parser.params, parser.settings, parser.inputs(document)), parser.label_set
+
+    def combine(left, right):
+        v = scorer(left.start, left.end, right.end, labels.below(left, right))
+        label = labels.pairs[labels.choose(parser.params, v)]
+        return join_score(parser.params, parser.settings, v), join(left, right, *label)
+
+    parsed = parser.parse(document, explain=True)
+    found = parsed.explanation.cells[0, len(document.edus)][0]
+    assert found == pytest.approx(cky_over_subtrees(len(document.edus), combine)[0])
+    assert found == pytest.approx(sum(combine(*node.children)[0] for node in parsed.tree.inner_nodes()))
+    assert all(combine(*node.children)[1] == node for node in parsed.tree.inner_nodes())
+
+
+@given(documents(min_edus=2), st.sampled_from(["paragraphs", "sentences"]), seeds)
+def test_constrained_search_equals_cky_with_the_other_spans_forbidden(document, search, seed):
+    parser, document = tiny.network("chart", seed=seed, search=search), tiny.tagged(document)
+    inputs = parser.inputs(document)
+    scorer, allowed = (
+        CachedScorer(parser.params, parser.settings, inputs),
+        build_lattice(inputs.breaks, search).numbers(),
+    )
+
+    def score(start, split, end):
+        if (start, end) not in allowed:
+            return -np.inf
+        return join_score(parser.params, parser.settings, scorer(start, split, end))
+
+    found = parser.parse(document, explain=True).explanation.cells[0, inputs.n][0]
+    assert found == pytest.approx(cky(inputs.n, score).score)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@settings(max_examples=4)
+@given(document=documents(min_edus=3, max_edus=5, parsed=True), seed=seeds)
+def test_batched_loss_equals_plain(preset, document, seed):
+    # Every EDU is made different, since under a tie the two searches may choose different rivals.
+    texts = [f"{edu.text} {'it ' * k}rose" for k, edu in enumerate(document.edus)]
+    document = tiny.tagged(
+        Document.from_edus(texts, [e.sentence for e in document.edus], forest=document.forest)
+    )
+    parser = tiny.network("chart", preset, seed, search="full", hidden_size=8, pair_size=8)
+    (example,) = parser.examples(document)
+    tiny.assert_same_loss(
+        lambda p: plain_loss(p, parser.settings, parser.label_set, example[0], binarize(document.tree)),
+        lambda p: parser.loss(p, example, np.random.default_rng(0)),
+        parser.params,
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
+    # With dropout on: the search and both scorings must see one draw of the masks.
+    parser = tiny.network("chart", preset, 1, dropout=0.2, hidden_size=8, pair_size=8, margin=5)
+    (example,) = parser.examples(FIVE)
+    # Every tree has as many nodes as any other, so a bias on raw scores cancels.
+    cancels = ("join/output/b",) if parser.settings.raw_scores else ()
+    tiny.assert_finite_differences(
+        lambda p: parser.loss(p, example, np.random.default_rng(0)), parser.params, cancels
+    )
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_training_stays_in_float32(preset):
+    parser = tiny.network("chart", preset, dropout=0.3)
+    params, (example,) = parser.initial_params(np.random.default_rng(0)), parser.examples(FIVE)
+    loss, gradients = value_and_gradient(parser.loss)(params, example, np.random.default_rng(0))
+    assert {array.dtype for array in (loss, *flatten(gradients).values())} == {np.dtype("float32")}
+
+
+def test_the_explanation_holds_distributions():
+    parsed = tiny.network("chart").parse(FIVE, explain=True)
+    decisions = parsed.explanation.decisions
+    assert [(d.start, d.end) for d in sorted(decisions, key=lambda d: (d.start, -d.end))] == [
+        node.span for node in parsed.tree.inner_nodes()
+    ]
+    for d in decisions:
+        left, right = d.attention[: d.split - d.start], d.attention[d.split - d.start :]
+        sums = sum(left), sum(right), sum(d.nuclearity.values()), sum(d.relations.values())
+        assert sums == pytest.approx((1, 1, 1, 1))
+        assert len(d.attention) == d.end - d.start
+        assert 0 < d.probability <= 1
+
+
+def test_attention_in_pieces_equals_attention_at_once(monkeypatch):
+    parser = tiny.network("chart")
+    at_once = parser.parse(FIVE, explain=True).explanation.cells
+    monkeypatch.setattr(batched, "ROWS_AT_ONCE", 4)
+    in_pieces = parser.parse(FIVE, explain=True).explanation.cells
+    np.testing.assert_allclose(list(in_pieces.values()), list(at_once.values()))
+
+
+def test_a_long_document_is_parsed_with_a_warning_and_a_longer_one_refused():
+    parser = tiny.network("chart")
+    with pytest.warns(RSTWarning, match="long document"):
+        check_tree(parser.parse(tiny.tagged(Document.from_edus(["it rained"] * 200))).tree, 200)
+    with pytest.raises(RSTError, match="transition"):
+        parser.parse(replace(Document.from_edus(["it"] * 3001), name="long"))

@@ -1,0 +1,179 @@
+import io
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from rst_from_scratch import examples, trainer
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.models import KINDS, load_model
+from rst_from_scratch.nn.parameters import flatten
+from rst_from_scratch.testing import check_parser, documents
+from rst_from_scratch.training.archive import read_archive, write_archive
+from rst_from_scratch.trees.constituency import relabel
+from rst_from_scratch.trees.document import Document
+from tests.tiny import small_sizes
+
+pytestmark = pytest.mark.filterwarnings("ignore:most of this text is unknown")
+FEW = examples.treebank("train")[:3]
+
+
+@pytest.fixture(autouse=True)
+def no_plot(monkeypatch):
+    monkeypatch.setattr("rst_from_scratch.pictures.curves.learning_curve", lambda history, path: None)
+
+
+def train(kind, path, documents=FEW, dev=FEW, epochs=2, size=4, settings=None, **options):
+    small = small_sizes(kind, options.get("preset", "default"), size) | {"pretrained": "none"}
+    settings = ({} if "init" in options else small) | (settings or {})
+    return trainer.train(kind, documents, dev, path, epochs=epochs, settings=settings, **options)
+
+
+@pytest.fixture(scope="module")
+def models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    return {kind: (train(kind, folder / kind), folder / kind) for kind in KINDS}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_model_can_overfit_a_few_documents(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr("rst_from_scratch.models.Model.save", lambda model, path: None)
+    loose = {"min_count": 1, "averaging": 0} | ({} if kind == "perceptron" else {"dropout": 0, "rate": 0.01})
+    loose |= {"search": "full"} if kind == "chart" else {}  # one of these paragraphs is not a subtree
+    model = train(kind, tmp_path / "m", FEW[:2], FEW[:2], 32, 24, loose | {"word_dropout": 0})
+    assert set(model.about["dev"].values()) == {100}
+
+
+@pytest.mark.parametrize("kind", ["chart", "transition", "perceptron"])
+def test_saving_and_loading_changes_no_parse(kind, models):
+    model, loaded = models[kind][0], load_model(models[kind][1])
+
+    @settings(max_examples=15)
+    @given(documents(parsed=True))
+    def same(document):
+        before, after = model.parse(document, explain=True), loaded.parse(document, explain=True)
+        assert (before, before.explanation) == (after, after.explanation)
+        check_parser(loaded.parse, document)
+
+    same()
+
+
+def test_a_model_file_needs_no_other(models, monkeypatch):
+    monkeypatch.setattr("rst_from_scratch.models.english", None)
+    assert load_model(models["segmenter"][1]).segment(Document("It rained. We stayed.")).edus
+    assert models["chart"][1].with_name("chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_killed_run_resumes_to_the_same_bytes_as_an_unbroken_one(kind, models, tmp_path, monkeypatch):
+    def killed_in_epoch_2(path, run, conditions):
+        if len(run.history) == 2:
+            raise KeyboardInterrupt
+        save(path, run, conditions)
+
+    save = trainer.save_checkpoint
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(trainer, "save_checkpoint", killed_in_epoch_2)
+        train(kind, tmp_path / "m")
+    train(kind, tmp_path / "m", resume=True)
+    assert (tmp_path / "m").read_bytes() == models[kind][1].read_bytes()
+
+
+def test_another_seed_gives_other_weights_and_cannot_resume(models, tmp_path):
+    other = train("chart", tmp_path / "m", seed=1).network.params
+    assert not np.array_equal(other["pair"]["W"], models["chart"][0].network.params["pair"]["W"])
+    with pytest.raises(RSTError, match="differs in its seed"):
+        train("chart", tmp_path / "m", seed=2, resume=True)
+    with pytest.raises(RSTError, match="differs in its data"):
+        train("chart", tmp_path / "m", dev=FEW[:1], seed=1, resume=True)
+
+
+@pytest.mark.parametrize("kind", ["chart", "transition", "perceptron"])
+def test_fine_tuning_keeps_the_weights_and_takes_new_words_and_labels(kind, models, tmp_path):
+    old, path = models[kind]
+    more = examples.treebank("dev")[:2]
+    renamed = [replace(d, forest=(relabel(d.tree, lambda name: f"my-{name}"),)) for d in more]
+    model = train(kind, tmp_path / "m", renamed, renamed, 1, init=path, settings={"rate": 0})
+    assert len(model.network.lexicon.words) > len(old.network.lexicon.words)
+    assert all(node.relation.startswith("my-") for node in model.parse(more[0]).tree.inner_nodes())
+    for name, array in flatten(old.network.params).items():
+        if not name.startswith(old.network.LABEL_PARAMS):
+            np.testing.assert_array_equal(flatten(model.network.params)[name][: len(array)], array)
+
+    unchanged = train(kind, tmp_path / "m", FEW[:1], FEW, 1, init=path, settings={"rate": 0})
+    assert unchanged.parse(FEW[2]) == old.parse(FEW[2])
+
+
+def test_without_dev_a_share_is_held_out_and_no_text_is_on_both_sides(tmp_path, capsys):
+    train("perceptron", tmp_path / "m", FEW * 2, None, 1)
+    assert "holding out 2 of the 6" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"documents": []}, "no training documents"),
+        ({"documents": [FEW[0].with_structure(None)]}, "has no tree"),
+        ({"documents": FEW[:1], "dev": None}, "too few"),
+        ({"settings": {"colour": "red"}}, "no setting 'colour'"),
+        ({"settings": {"pair_size": 0}}, "pair_size"),
+        ({"settings": {"rate": 1e30}}, "no longer finite"),
+        ({"init": "transition"}, "not a chart model"),
+        ({"init": "chart", "settings": {"pair_size": 7}}, "shape"),
+        ({"init": "chart", "settings": {"attention_size": 0}}, "shape"),
+    ],
+)
+def test_bad_training_input_is_named_and_writes_nothing(options, cause, tmp_path):
+    with pytest.raises(RSTError, match=cause):
+        train("chart", tmp_path / "m", **options)
+    assert not list(tmp_path.iterdir())
+
+
+def npz(**arrays):
+    np.savez(content := io.BytesIO(), **arrays)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda good: b"", "not a model file"),
+        (lambda good: b"\x80\x04 a pickle", "not a model file"),
+        (lambda good: npz(weights=np.ones(3)), "not a model file"),
+        (lambda good: npz(header=np.array([{}], dtype=object)), "damaged"),
+        (lambda good: good[: len(good) // 2], "damaged or cut off"),
+        (lambda good: good[:900] + bytes(100) + good[1000:], "damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_model_file_is_named(damage, cause, models, tmp_path):
+    (tmp_path / "bad").write_bytes(damage(models["chart"][1].read_bytes()))
+    with pytest.raises(RSTError, match=f"bad: .*{cause}"):
+        load_model(tmp_path / "bad")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda header, arrays: header.update(version=99), "upgrade"),
+        (lambda header, arrays: header.pop("words"), "damaged"),
+        (lambda header, arrays: header["settings"].update(colour="red"), "colour"),
+        (lambda header, arrays: header["words"].pop(), "embeddings/words"),
+        (lambda header, arrays: arrays.pop("params/pair/W"), "pair/W"),
+        (lambda header, arrays: arrays.update({"params/pair/b": arrays["params/pair/b"] * np.nan}), "pair/b"),
+    ],
+)
+def test_a_model_file_with_wrong_contents_is_named(change, cause, models, tmp_path):
+    header, arrays = read_archive(models["chart"][1], "model")
+    change(header, arrays)
+    write_archive(tmp_path / "bad", "model", header, arrays)
+    with pytest.raises(RSTError, match=cause):
+        load_model(tmp_path / "bad")
+
+
+def test_a_checkpoint_is_not_a_model(models):
+    checkpoint = models["chart"][1].with_name("chart.checkpoint")
+    assert zipfile.is_zipfile(checkpoint)
+    with pytest.raises(RSTError, match="not a model file"):
+        load_model(checkpoint)

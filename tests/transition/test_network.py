@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.nn.operations import no_dropout
+from rst_from_scratch.nn.parameters import flatten, value_and_gradient
+from rst_from_scratch.testing import action_sequences, check_parser, documents
+from rst_from_scratch.transition.arc_standard import feasible, run
+from rst_from_scratch.transition.batched import batched_loss, plan
+from rst_from_scratch.transition.features import CONJUNCTIONS, focus, pair_features
+from rst_from_scratch.transition.settings import PRESETS
+from rst_from_scratch.transition.stepwise import Stepper
+from rst_from_scratch.transition.trace import trace_text
+from rst_from_scratch.trees.dependency import Arc
+from rst_from_scratch.trees.document import Document
+from tests import tiny
+
+seeds = st.integers(0, 1000)
+CROSSING = (Arc(None), Arc(3, "causal"), Arc(0, "joint", True), Arc(0, "elaboration"))
+TEXTS = ["the river rose", "because it rained .", "but we stayed", "Anna stayed ."]
+FOUR = tiny.tagged(Document.from_edus(TEXTS, [0, 0, 1, 2], [0, 0, 0, 1], arcs=CROSSING))
+
+
+def stepper_for(parser, document, params=None):
+    return Stepper(
+        params or parser.params, parser.settings, parser.actions, parser.inputs(tiny.tagged(document))
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@settings(max_examples=5)
+@given(document=documents(parsed=True), seed=seeds)
+def test_every_output_is_a_valid_tree(preset, document, seed):
+    check_parser(tiny.network("transition", preset, seed).parse, tiny.tagged(document))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@settings(max_examples=4)
+@given(document=documents(min_edus=2, max_edus=5), seed=seeds, data=st.data())
+def test_batched_loss_equals_stepwise_on_any_path(preset, document, seed, data):
+    parser = tiny.network("transition", preset, seed)
+    n, actions = data.draw(action_sequences(len(document.edus)))
+    path, inputs = [parser.actions.index(action) for action in actions], parser.inputs(tiny.tagged(document))
+    tiny.assert_same_loss(
+        lambda p: stepper_for(parser, document, p).loss(path),
+        lambda p: batched_loss(p, parser.settings, inputs, plan(n, parser.actions, path), no_dropout),
+        parser.params,
+    )
+
+
+@settings(max_examples=15)
+@given(documents(max_edus=5), seeds, st.data())
+def test_infeasible_actions_get_no_probability(document, seed, data):
+    parser = tiny.network("transition", seed=seed)
+    stepper = stepper_for(parser, document)
+    now = stepper.start()
+    for action in data.draw(action_sequences(len(document.edus)))[1]:
+        probabilities = np.exp(stepper.log_probabilities(now))
+        assert [a for a, p in zip(parser.actions, probabilities) if p > 0] == feasible(
+            now.state, parser.actions
+        )
+        assert probabilities.sum() == pytest.approx(1)
+        now = stepper.advance(now, parser.actions.index(action))
+
+
+@pytest.mark.parametrize("preset", ["default", "eduvec-fw-fp", "standard", "wpe-e"])
+def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
+    parser = tiny.network("transition", preset, dropout=0.2, item_size=6, state_size=6)
+    (example,) = parser.examples(FOUR)
+    tiny.assert_finite_differences(
+        lambda p: parser.loss(p, example, np.random.default_rng(0)), parser.params, frozen="paragraph_vectors"
+    )
+
+
+def test_training_stays_in_float32():
+    parser = tiny.network("transition", dropout=0.3)
+    params, (example,) = parser.initial_params(np.random.default_rng(0)), parser.examples(FOUR)
+    loss, gradients = value_and_gradient(parser.loss)(params, example, np.random.default_rng(0))
+    assert {array.dtype for array in (loss, *flatten(gradients).values())} == {np.dtype("float32")}
+
+
+def test_features_by_hand():
+    parser = tiny.network("transition", "wme-e")
+    inputs = parser.inputs(FOUR)
+    assert len(set(CONJUNCTIONS)) == 61
+    assert [CONJUNCTIONS[k - 1] if k else None for k in inputs.conjunction] == [None, "because", "but", None]
+    assert inputs.edge_words.tolist() == [[0, 1, 2], [3, 4, 6], [7, 8, 9], [10, 11, 12]]
+    assert inputs.positions.tolist() == [[0, 0, 0, 0, 1], [0, 1, 0, 1, 0], [0, 2, 1, 0, 0], [1, 0, 2, 0, 0]]
+    after_shifts = run(4, [parser.actions[0]] * 3)[1:]
+    assert [pair_features(inputs, focus(state)).tolist() for state in after_shifts] == [
+        [1, 1],
+        [0, 1],
+        [0, 0],
+    ]
+
+
+def test_an_unknown_feature_is_named():
+    with pytest.raises(RSTError, match="no feature 'colour'"):
+        tiny.network("transition", features="fw+colour")
+
+
+def test_the_trace_has_a_line_for_each_action():
+    parsed = tiny.network("transition").parse(FOUR, explain=True)
+    steps, lines = parsed.explanation.steps, trace_text(parsed).splitlines()
+    assert {step.arc[1]: step.arc[0] for step in steps[:-1] if step.arc} == {
+        edu: arc.head for edu, arc in enumerate(parsed.arcs) if arc.head is not None
+    }
+    assert len(lines) == len(steps) + 1
+    assert lines[1].split() == ["1", "1", "2", "3", "...", "1.00", "SHIFT"]
+    assert "RIGHT-HEAD(ROOT)  " in lines[-1]
+    with pytest.raises(RSTError, match="transition"):
+        trace_text(FOUR)
