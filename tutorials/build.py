@@ -1,0 +1,151 @@
+"""Run lessons and write their pages, with the real outputs and figures, into tutorials/pages/."""
+
+import argparse
+import difflib
+import io
+import math
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from decimal import Decimal
+from pathlib import Path
+
+import course
+from matplotlib.figure import Figure
+from PIL import Image
+
+HERE = Path(__file__).resolve().parent
+OUTPUT = re.compile(r"(<!-- (?:output|varies) -->\n```text\n.*?\n```\n)", re.DOTALL)
+DECIMAL = re.compile(r"( *[-+]?\d+(?:\.\d*e[-+]\d+|e[-+]\d+|\.\d+) *)")
+
+
+class Page:
+    """The Markdown blocks and the figures of one lesson, in the order in which it makes them."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.printed, self.varies = name, io.StringIO(), False
+        self.blocks: list[str] = []
+        self.figures: dict[str, Figure] = {}
+
+    def add(self, block: str = "") -> None:
+        """Whatever has been printed since the last block, and then this one."""
+        text = "\n".join(line.rstrip() for line in self.printed.getvalue().splitlines()).strip("\n")
+        self.printed.seek(0)
+        self.printed.truncate()
+        if text:
+            self.blocks.append(f"<!-- {'varies' if self.varies else 'output'} -->\n```text\n{text}\n```")
+        if block:
+            self.blocks.append(block)
+
+    def source(self, path: str, code: str) -> None:
+        self.add(f"From [`{path}`](../../{path}):\n\n```python\n{code}\n```")
+
+    def figure(self, figure: Figure, caption: str) -> None:
+        path = f"figures/{self.name[:2]}-{len(self.figures) + 1}.png"
+        self.figures[path] = figure
+        self.add(f"![{caption}]({path})\n\n*{caption}*")
+
+
+def cells(lesson: Path) -> Iterator[tuple[str, int, str]]:
+    """Each cell's `# %%` line, the number of that line, and the text under it."""
+    lines = lesson.read_text(encoding="utf-8").splitlines()
+    starts = [k for k, line in enumerate(lines) if line.startswith("# %%")]
+    for start, end in zip(starts, [*starts[1:], len(lines)]):
+        yield lines[start], start + 1, "\n".join(lines[start + 1 : end]).rstrip()
+
+
+def run(lesson: Path) -> Page:
+    page = course.page = Page(lesson.stem)
+    names = {"__name__": "__main__"}
+    for header, line, text in cells(lesson):
+        if "[markdown]" in header:
+            page.add(re.sub(r"(?m)^# ?", "", text))
+            continue
+        block = "```python\n" + text.lstrip("\n") + "\n```"
+        if '"fold"' in header:
+            page.add(f"<details><summary>The code that draws this</summary>\n\n{block}\n\n</details>")
+        elif not re.fullmatch(r"source\([\w., ]*\)", text):
+            page.add(block)
+        page.varies = '"varies"' in header
+        with redirect_stdout(page.printed):
+            exec(compile("\n" * line + text, lesson, "exec"), names)
+        page.add()
+    return page
+
+
+def markdown(page: Page, lessons: list[Path]) -> str:
+    def link(lesson: Path) -> str:
+        title = next(cells(lesson))[2].splitlines()[0].lstrip("# ")
+        return f"[{title}]({lesson.stem}.md)"
+
+    place = [lesson.stem for lesson in lessons].index(page.name)
+    links = [f"Previous: {link(lesson)}" for lesson in lessons[:place][-1:]]
+    links += ["[Syllabus](../README.md)", f"[Run this lesson](../{page.name}.py)"]
+    links += [f"Next: {link(lesson)}" for lesson in lessons[place + 1 :][:1]]
+    notice = f"<!-- Written by tutorials/build.py. Edit tutorials/{page.name}.py, not this page. -->"
+    return "\n\n".join([notice, " · ".join(links), *page.blocks, "---", " · ".join(links)]) + "\n"
+
+
+def same_output(old: str, new: str) -> bool:
+    """Words and whole numbers must be equal. A decimal may move by one in its last digit, or by 0.1%."""
+
+    def close(a: str, b: str) -> bool:
+        last_digit = 10.0 ** int(Decimal(a).as_tuple().exponent)
+        return math.isclose(float(a), float(b), rel_tol=1e-3, abs_tol=max(1.01 * last_digit, 1e-9))
+
+    if old.startswith("<!-- varies") and new.startswith("<!-- varies"):
+        return True
+    ours, theirs = DECIMAL.split(old), DECIMAL.split(new)
+    return ours[::2] == theirs[::2] and all(map(close, ours[1::2], theirs[1::2]))
+
+
+def differences(old: str, new: str) -> list[str]:
+    """The lines that make a page stale. Prose and code are compared exactly."""
+    ours, theirs = OUTPUT.split(old), OUTPUT.split(new)
+    for k in range(1, min(len(ours), len(theirs)), 2):
+        if same_output(ours[k], theirs[k]):
+            theirs[k] = ours[k]
+    before, after = ("".join(parts).splitlines() for parts in (ours, theirs))
+    return list(difflib.unified_diff(before, after, "the page", "the lesson now", n=1, lineterm=""))
+
+
+def save(figure: Figure, path: Path) -> None:
+    """With a palette, which makes the file a third of the size."""
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=110)
+    Image.open(file).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("numbers", nargs="*", type=int, metavar="NN", help="lessons to run (default: all)")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a page is stale")
+    options = parser.parse_args()
+    lessons = {int(path.name[:2]): path for path in sorted(HERE.glob("[0-9][0-9]_*.py"))}
+    if unknown := set(options.numbers) - set(lessons):
+        parser.error(f"there is no lesson {min(unknown)}")
+
+    pages, stale = HERE / "pages", False
+    for number in options.numbers or lessons:
+        page = run(lessons[number])
+        path, text = pages / f"{page.name}.md", markdown(page, list(lessons.values()))
+        if options.check:
+            problems = differences(path.read_text(encoding="utf-8") if path.exists() else "", text)[:40]
+            problems += [f"{name} is missing" for name in page.figures if not (pages / name).exists()]
+            verdict = f"stale: run `python tutorials/build.py {number:02}`" if problems else "fresh"
+            print(f"{path.name} is {verdict}", *problems, sep="\n")
+            stale |= bool(problems)
+            continue
+        (pages / "figures").mkdir(parents=True, exist_ok=True)
+        for old in pages.glob(f"figures/{number:02}-*.png"):
+            old.unlink()
+        for name, figure in page.figures.items():
+            save(figure, pages / name)
+        path.write_text(text, encoding="utf-8")
+        print(f"wrote {path.name}")
+    return int(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
