@@ -204,7 +204,7 @@ def markdown(table: Table, test: list[Document], runs: Path) -> str:
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), default="data/gum", show_default=True)
 @click.option("--runs", type=click.Path(path_type=Path), default="runs/tables", show_default=True)
-@click.option("--epochs", type=click.IntRange(1), default=7, show_default=True)
+@click.option("--epochs", type=click.IntRange(1), default=8, show_default=True)
 @click.option("--jobs", type=click.IntRange(1), default=1, show_default=True)
 def main(data: Path, runs: Path, epochs: int, jobs: int) -> None:
     runs = runs / f"{epochs}-epochs"

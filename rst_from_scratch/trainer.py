@@ -1,6 +1,7 @@
 """Training from start to finish: documents in; a model file, a checkpoint and a learning curve out."""
 
 import hashlib
+import json
 import os
 import sys
 import warnings
@@ -67,12 +68,17 @@ def train(
     ):
         say(f"{forests} documents have several roots, which a parser learns to join as '{UNATTACHED}'.")
     inventory = recognize_inventory(relations_of(train)) if labels == "coarse" else None
-    train, dev = ([model.prepare(coarsen(document, inventory)) for document in part] for part in (train, dev))
+    train = [with_roles(model.prepare(coarsen(document, inventory)), document) for document in train]
+    dev = [model.prepare(coarsen(document, inventory)) for document in dev]
 
     network = start_network(model, train, np.random.default_rng(seed))
     examples = [example for document in train for example in network.examples(document)]
     conditions = as_flat(network.settings) | as_flat(model.recipe) | {"kind": kind, "seed": seed}
-    conditions |= {"data": _fingerprint([*train, *dev], network), "init": str(init), "vectors": str(vectors)}
+    conditions |= {
+        "data": _fingerprint([*train, *dev], network),
+        "init": init and Path(init).name,
+        "vectors": vectors and Path(vectors).name,
+    }
     del conditions["epochs"]  # a finished run may be given more
     run = Run.starting_from(network.params)
     if resume and checkpoint.exists():
@@ -136,6 +142,16 @@ _BASELINES: dict[str, tuple[str, str, Callable[[Document], Document]]] = {
 }
 
 
+def with_roles(prepared: Document, source: Document) -> Document:
+    """The model's own tokens, each with the syntactic role that the source file gives its place, if any."""
+    roles = {token.start: token.role for edu in source.edus for token in edu.tokens}
+    edus = [
+        replace(edu, tokens=tuple(token._replace(role=roles.get(token.start, "")) for token in edu.tokens))
+        for edu in prepared.edus
+    ]
+    return replace(prepared, edus=tuple(edus))
+
+
 def _format(scores: dict[str, float]) -> str:
     return "  ".join(f"{name} {score:.1f}" for name, score in scores.items())
 
@@ -170,5 +186,12 @@ def _hold_out(documents: Sequence[Document], seed: int) -> tuple[list[Document],
 
 
 def _fingerprint(documents: Sequence[Document], network: Any) -> str:
-    contents = [(document.edus, document.forest, document.arcs) for document in documents]
-    return hashlib.sha256(ascii((contents, network.lexicon.words, network.labels)).encode()).hexdigest()[:12]
+    """Of plain values only, so that it stays the same in later releases."""
+    contents = [
+        [[(edu.text, edu.sentence, edu.paragraph) for edu in document.edus]]
+        + [(arc.head, arc.relation, arc.depth) for arc in (document.dependencies if document.parsed else ())]
+        for document in documents
+    ]
+    return hashlib.sha256(json.dumps([contents, network.lexicon.words, network.labels]).encode()).hexdigest()[
+        :12
+    ]

@@ -31,7 +31,14 @@ def tagged(document):
     def tokens(edu):
         start = edu.start
         for word in edu.text.split(" "):
-            yield Token(word, ("NN", "VB", "DT")[len(word) % 3], word[:4], start, start + len(word))
+            yield Token(
+                word,
+                ("NN", "VB", "DT")[len(word) % 3],
+                word[:4],
+                start,
+                start + len(word),
+                ("nsubj>", "", "obj<")[start % 3],
+            )
             start += len(word) + 1
 
     return replace(document, edus=tuple(replace(edu, tokens=tuple(tokens(edu))) for edu in document.edus))
@@ -49,7 +56,12 @@ def small_sizes(kind, preset="default", size=3):
 
 def network(kind, preset="default", seed=0, **settings):
     network_class, module = KINDS[kind]
-    values = module.PRESETS[preset] | small_sizes(kind, preset) | {"dropout": 0, "word_dropout": 0} | settings
+    values = (
+        module.PRESETS[preset]
+        | small_sizes(kind, preset)
+        | {"dropout": 0, "word_dropout": 0, "role_loss": 0, "head_loss": 0}
+        | settings
+    )
     settings, rng = override(module.Settings(), values), np.random.default_rng(seed)
     vectors = Vectors.from_matrix([word.lower() for word in WORDS], rng.normal(size=(len(WORDS), 4)))
     lexicon = Lexicon(vectors=vectors).grown(settings.words, (t for e in ALL_WORDS.edus for t in e.tokens))

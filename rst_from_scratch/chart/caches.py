@@ -71,7 +71,7 @@ class CachedScorer:
     def __init__(self, params: Params, settings: Settings, inputs: Inputs) -> None:
         self.params, self.settings, self.inputs = params, settings, inputs
         embedded = embed(params["embeddings"], inputs.words)
-        self.spans = SpanCache(params, encode_slowly(params["edus"], embedded, inputs.lengths, inputs.layout))
+        self.spans = SpanCache(params, encode_slowly(params["edus"], embedded, inputs.phrases))
         self.pairs = [PairCache(params["pair"], self.spans.vector)]
         if "word_pair" in params:
             self.pairs += [PairCache(params["word_pair"], lambda a, b: word_features(embedded, inputs, a, b))]

@@ -10,9 +10,10 @@ import numpy as np
 
 from rst_from_scratch.chart.settings import Settings
 from rst_from_scratch.nn.embeddings import Lexicon, Words
+from rst_from_scratch.nn.encoder import Phrases
 from rst_from_scratch.nn.operations import Array, one_hot
 from rst_from_scratch.trees.document import Document
-from rst_from_scratch.trees.layout import BUCKETS, breaks, layout
+from rst_from_scratch.trees.layout import BUCKETS, breaks, layout, run_lengths
 
 
 @dataclass(frozen=True)
@@ -20,32 +21,29 @@ class Inputs:
     """A document of n EDUs as the network sees it."""
 
     words: Words
+    phrases: Phrases
     first_word: Array  # (n + 1,) where each EDU's words begin, and where the last one's end
     sentence: Array  # (n,)
     paragraph: Array  # (n,)
     breaks: Array  # (n + 1,) see trees/layout.py
-    layout: Array  # (n, facts)
     shared: Array  # (n + 1, n + 1) the words that EDUs before i share with EDUs before j
 
     @property
     def n(self) -> int:
         return len(self.sentence)
 
-    @property
-    def lengths(self) -> Array:
-        return np.diff(self.first_word)
-
 
 def prepare(settings: Settings, lexicon: Lexicon, document: Document, table: Array = None) -> Inputs:
     """The document's EDUs must have their tokens. `table` is as in `Lexicon.number`."""
     edus = document.edus
+    lengths, runs = (np.array(run_lengths(document, whole)) for whole in (False, settings.whole_sentences))
     return Inputs(
         lexicon.number(settings.words, [token for edu in edus for token in edu.tokens], table),
-        np.cumsum([0, *(len(edu.tokens) for edu in edus)]),
+        Phrases(lengths, runs, one_hot(layout(document), BUCKETS)),
+        np.cumsum([0, *lengths]),
         np.array([edu.sentence for edu in edus]),
         np.array([edu.paragraph for edu in edus]),
         np.array(breaks(document)),
-        one_hot(layout(document), BUCKETS),
         _shared_words(document) if settings.overlap_features else None,
     )
 

@@ -34,11 +34,12 @@ from rst_from_scratch.nn.operations import (
     take,
 )
 from rst_from_scratch.nn.parameters import Params, map_arrays
+from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.trees.constituency import Tree, join
 
 
 def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Tree) -> Array:
-    """The slow twin of `batched_loss` under the full search. `gold` is binary."""
+    """The slow twin of `batched_loss` under the full search, without its side task. `gold` is binary."""
     weights, gold_spans = map_arrays(getval, params), {node.span for node in gold.nodes()}
     untraced, traced = CachedScorer(weights, settings, inputs), CachedScorer(params, settings, inputs)
     best: dict[tuple[int, int], Tree] = {}
@@ -114,7 +115,7 @@ def batched_loss(
     )
     cost = numpy.full(len(lattice.starts), settings.margin)
     cost[gold.spans] = 0
-    untraced = Encoded(getval(encoded.words), getval(encoded.edus))
+    untraced = Encoded(*map(getval, encoded))
     scorer = BatchedScorer(weights, settings, inputs, untraced, lattice.starts, lattice.ends)
     cells = search(lattice, scorer, partial(labels.choose_relation, weights), cost)
     rival = cells.nodes()
@@ -138,4 +139,7 @@ def batched_loss(
         scores = join_score(params, settings, classifier_input(*gold.options))
         correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))
         loss -= np.sum(take(run_log_softmax(scores, gold.option_counts), correct))
-    return loss / (inputs.n - 1)
+    loss /= inputs.n - 1
+    if weight := settings.words.role_loss:
+        loss += weight * role_loss(params["roles"], encoded.outputs, inputs.words.roles)
+    return loss

@@ -10,7 +10,7 @@ from rst_from_scratch.chart.features import Inputs, edge_words, feature_count, s
 from rst_from_scratch.chart.settings import Settings
 from rst_from_scratch.nn.attention import attend, init_attention
 from rst_from_scratch.nn.embeddings import Lexicon, embed, embedding_size, init_embeddings
-from rst_from_scratch.nn.encoder import encode_slowly, init_encoder
+from rst_from_scratch.nn.encoder import Phrases, encode_slowly, init_encoder
 from rst_from_scratch.nn.lstm import bilstm, init_bilstm, summary
 from rst_from_scratch.nn.operations import Array, log_sigmoid, relu, take
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
@@ -34,6 +34,8 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, relation
         params["attention"] = init_attention(init, span, s.attention_size)
     if s.word_features_size:
         params["word_pair"] = init_tensor(init, 2 * 3 * word, s.word_features_size, s.rank)
+    if s.words.role_loss:
+        params["roles"] = init_affine(init, 2 * s.edu_size, len(lexicon.roles))
     if s.subtree_relations:
         params["below"] = init.table(relations + 1, RELATION_SIZE)
     v = s.pair_size + s.word_features_size + feature_count(s) + 2 * RELATION_SIZE * s.subtree_relations
@@ -102,9 +104,10 @@ class UncachedScorer:
         return classifier_input(params, pairs, features, below)
 
     def _edu_vectors(self, embedded: Array, start: int, end: int) -> list[Array]:
-        inputs = self.inputs
-        a, b = (0, inputs.n) if self.settings.context_size else (start, end)  # context needs every EDU
-        words = embedded[inputs.first_word[a] : inputs.first_word[b]]
-        self.work["EDU vectors"] += b - a
-        vectors = encode_slowly(self.params["edus"], words, inputs.lengths[a:b], inputs.layout[a:b])
-        return vectors[start - a : end - a]
+        inputs, encoder = self.inputs, self.params["edus"]
+        if self.settings.context_size or self.settings.whole_sentences:  # an EDU's vector depends on others
+            self.work["EDU vectors"] += inputs.n
+            return encode_slowly(encoder, embedded, inputs.phrases)[start:end]
+        self.work["EDU vectors"] += end - start
+        words = embedded[inputs.first_word[start] : inputs.first_word[end]]
+        return encode_slowly(encoder, words, Phrases(*(part[start:end] for part in inputs.phrases)))

@@ -26,6 +26,7 @@ class Settings:
     search: Literal["paragraphs", "sentences", "full"] = "paragraphs"  # what no span may cut
     raw_scores: bool = True  # add up eq. 16's scores before the sigmoid, not its log-probabilities
     split_softmax: bool = True  # also train each gold span to prefer its own split
+    whole_sentences: bool = True  # the LSTM over words reads on from one EDU to the next in a sentence
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     layout_features: bool = True  # the sentence and paragraph breaks around the two spans
     overlap_features: bool = True  # how many words the two spans share
@@ -40,11 +41,13 @@ _NETWORK = {
     "word_dropout": 0.0,
     "edu_size": 64,
     "raw_scores": False,
+    "role_loss": 0.0,
+    "whole_sentences": False,
     "context_size": 0,
     "layout_features": False,
     "overlap_features": False,
     "optimizer": "adadelta",
-    "rate": 1.0,
+    "rate": 3.0,
 }
 _BASIC = _NETWORK | {"attention_size": 0, "rank": 0, "shallow_features": False}
 _FULL = _NETWORK | {"word_features_size": 32, "subtree_relations": True}

@@ -91,9 +91,10 @@ def _running_text(text: str) -> tuple[str, list[_Word]]:
         spelled_out = (
             "".join(columns[1] for _, columns, _ in parts) == written
         )  # "do" + "n't", not "zu" + "dem"
-        for place, (_id, form, lemma, universal, tag, *_, own), _opens in parts:
+        for place, (number, form, lemma, universal, tag, _, head, relation, _, own), _opens in parts:
             stop = start + len(form) if spelled_out else end
-            token = Token(form, universal if tag == "_" else tag, lemma, start, stop)
+            role = relation + "<>"[int(head) > int(number)] if re.fullmatch(r"\d{1,9}", head) else ""
+            token = Token(form, universal if tag == "_" else tag, lemma, start, stop, role)
             discourse = re.search(r"(?:^|\|)Discourse=([^|]*)", own)
             words.append(_Word(token, opens, discourse[1] if discourse else None, place))
             start, opens = stop if spelled_out else start, _WITHIN

@@ -27,6 +27,8 @@ class Token(Protocol):
     def tag(self) -> str: ...
     @property
     def lemma(self) -> str: ...
+    @property
+    def role(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class WordSettings:
     # "tuned"; "mapped" also carries unseen words into the tuned space by Li et al.'s eq. 29.
     pretrained: Literal["frozen", "tuned", "mapped", "none"] = "frozen"
     shapes: bool = True  # capitals and digits
-    word_dropout: float = 0.2  # how often training hides a word's learned vector
+    word_dropout: float = 0.2  # how often training hides a word's learned vector, and how often its tag
+    role_loss: float = 1.5  # the weight of side_task.py, where the training files hold syntax
 
 
 class Words(NamedTuple):
@@ -49,6 +52,7 @@ class Words(NamedTuple):
     ids: Array
     tags: Array
     fixed: Array  # what is not learned: pre-trained vectors and shapes
+    roles: Array  # for side_task.py
     mapped: Array = None  # eq. 29's vector for an unseen word, zeros for the others
 
 
@@ -70,6 +74,7 @@ class Lexicon:
     words: tuple[str, ...] = (UNKNOWN,)
     tags: tuple[str, ...] = (UNKNOWN,)
     vectors: Vectors | None = None
+    roles: tuple[str, ...] = ("",)
 
     def grown(self, settings: WordSettings, tokens: Iterable[Token]) -> "Lexicon":
         """With the words and tags of a training set added at the end, so that old numbers stay."""
@@ -82,11 +87,12 @@ class Lexicon:
             self,
             words=tuple(dict.fromkeys([*self.words, *words])),
             tags=tuple(dict.fromkeys([*self.tags, *tags])),
+            roles=tuple(dict.fromkeys([*self.roles, *sorted({token.role for token in tokens})])),
         )
 
     @cached_property
-    def _numbers(self) -> tuple[dict[str, int], dict[str, int]]:
-        return {word: k for k, word in enumerate(self.words)}, {tag: k for k, tag in enumerate(self.tags)}
+    def _numbers(self) -> list[dict[str, int]]:
+        return [{name: k for k, name in enumerate(names)} for names in (self.words, self.tags, self.roles)]
 
     def pretrained(self, words: Sequence[str], size: int) -> Array:
         """The first `size` dimensions of each word's pre-trained vector; zeros where there is none."""
@@ -100,7 +106,7 @@ class Lexicon:
 
     def number(self, settings: WordSettings, tokens: Sequence[Token], table: Array = None) -> Words:
         """`table` is the tuned word table, for eq. 29. Training needs none, since it sees all its words."""
-        word_ids, tag_ids = self._numbers
+        word_ids, tag_ids, role_ids = self._numbers
         spellings = [_spelling(settings, token) for token in tokens]
         ids = numpy.array(
             [
@@ -111,7 +117,8 @@ class Lexicon:
         fixed = self.pretrained([token.word.lower() for token in tokens], self.frozen_size(settings))
         if settings.shapes:
             fixed = numpy.hstack([fixed, one_hot([[_shape(token.word)] for token in tokens], SHAPES)])
-        words = Words(ids, numpy.array([tag_ids.get(token.tag, 0) for token in tokens]), fixed)
+        tags = numpy.array([tag_ids.get(token.tag, 0) for token in tokens])
+        words = Words(ids, tags, fixed, numpy.array([role_ids.get(token.role, 0) for token in tokens]))
         if settings.pretrained != "mapped" or table is None:
             return words
         seen, here = (self.pretrained(names, settings.word_size) for names in (self.words, spellings))
@@ -140,5 +147,6 @@ def embed(params: Params, words: Words) -> Array:
 
 
 def hide_words(words: Words, rate: float, rng: numpy.random.Generator) -> Words:
-    """Word dropout: the model learns what to do with unknown words, and leans less on known ones."""
-    return words._replace(ids=words.ids * (rng.random(len(words.ids)) >= rate))
+    """Word dropout: the model learns what to do with unknown words, and not to trust every tag."""
+    keep_word, keep_tag = rng.random((2, len(words.ids))) >= rate
+    return words._replace(ids=words.ids * keep_word, tags=words.tags * keep_tag)

@@ -1,8 +1,11 @@
 """One vector for each phrase of a text, from a bi-LSTM over its words (Li's section 2.1, Jia's 5.1.2).
 
-Neither paper lets an EDU see its neighbours. With `context_size`, a second bi-LSTM reads all the phrase
-vectors in order, with some facts about each, and its outputs are added on.
+Neither paper lets an EDU see its neighbours. Here it may, in two ways. The word LSTM can read a run of
+phrases, such as a sentence, without restarting. And with `context_size`, a second bi-LSTM reads all the
+phrase vectors in order, with some facts about each, and its outputs are added on.
 """
+
+from typing import NamedTuple
 
 import autograd.numpy as np
 import numpy
@@ -13,36 +16,48 @@ from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, run_start
 from rst_from_scratch.nn.parameters import Initializer, Params
 
 
-def init_encoder(
-    init: Initializer, inputs: int, size: int, facts: int, context_size: int, peepholes: bool = False
-) -> Params:
-    params = {"words": init_bilstm(init, inputs, size, peepholes)}
+class Phrases(NamedTuple):
+    lengths: Array  # (phrases,) in words
+    runs: Array  # the lengths of the runs of words that the LSTM reads; in the papers, the same as `lengths`
+    facts: Array  # (phrases, facts)
+
+
+class Encoded(NamedTuple):
+    vectors: Array  # (phrases, 2 * size + 2 * context_size)
+    outputs: Array  # of the word LSTM, (words, 2 * size)
+
+
+def init_encoder(init: Initializer, inputs: int, size: int, facts: int, context_size: int) -> Params:
+    params = {"words": init_bilstm(init, inputs, size)}
     if context_size:
-        params["context"] = init_bilstm(init, 2 * size + facts, context_size, peepholes)
+        params["context"] = init_bilstm(init, 2 * size + facts, context_size)
     return params
 
 
-def encode_slowly(params: Params, embedded: Array, lengths: Array, facts: Array) -> list[Array]:
-    """embedded: (words, inputs); lengths: the words in each phrase; facts: (phrases, facts)."""
-    phrases = [
-        summary(*bilstm(params["words"], list(embedded[first : first + length])))
-        for first, length in zip(run_starts(lengths), lengths)
+def encode_slowly(params: Params, embedded: Array, phrases: Phrases) -> list[Array]:
+    """embedded: (words, inputs)."""
+    forward: list[Array] = []
+    backward: list[Array] = []
+    for first, length in zip(run_starts(phrases.runs), phrases.runs):
+        outputs = bilstm(params["words"], list(embedded[first : first + length]))
+        forward, backward = forward + outputs[0], backward + outputs[1]
+    vectors = [
+        summary(forward[first : first + length], backward[first : first + length])
+        for first, length in zip(run_starts(phrases.lengths), phrases.lengths)
     ]
     if "context" not in params:
-        return phrases
-    forward, backward = bilstm(params["context"], [np.concatenate(pair) for pair in zip(phrases, facts)])
-    return [np.concatenate(parts) for parts in zip(phrases, forward, backward)]
+        return vectors
+    context = bilstm(params["context"], [np.concatenate(pair) for pair in zip(vectors, phrases.facts)])
+    return [np.concatenate(parts) for parts in zip(vectors, *context)]
 
 
-def encode(
-    params: Params, embedded: Array, lengths: Array, facts: Array, drop: Dropout = no_dropout
-) -> Array:
-    """The fast twin: (phrases, 2 * size + 2 * context_size)."""
-    first = run_starts(lengths)
-    forward, backward = run_bilstm(params["words"], embedded, lengths)
-    phrases = np.concatenate([take(forward, first + lengths - 1), take(backward, first)], axis=1)
-    if "context" not in params:
-        return drop(phrases)
-    inputs = np.concatenate([drop(phrases), facts], axis=1)
-    context = run_bilstm(params["context"], inputs, numpy.array([len(lengths)]))
-    return drop(np.concatenate([phrases, *context], axis=1))
+def encode(params: Params, embedded: Array, phrases: Phrases, drop: Dropout = no_dropout) -> Encoded:
+    """The fast twin."""
+    first = run_starts(phrases.lengths)
+    forward, backward = run_bilstm(params["words"], embedded, phrases.runs)
+    vectors = np.concatenate([take(forward, first + phrases.lengths - 1), take(backward, first)], axis=1)
+    if "context" in params:
+        inputs = np.concatenate([drop(vectors), phrases.facts], axis=1)
+        context = run_bilstm(params["context"], inputs, numpy.array([len(first)]))
+        vectors = np.concatenate([vectors, *context], axis=1)
+    return Encoded(drop(vectors), np.concatenate([forward, backward], axis=1))

@@ -3,6 +3,7 @@
 Neither paper has one; both are given their EDUs. Every sentence begins an EDU.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,7 @@ from rst_from_scratch.nn.operations import (
     take,
 )
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
+from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.text.preprocessor import Preprocessor
 from rst_from_scratch.trees.document import EDU, Document
 
@@ -43,7 +45,7 @@ SENTENCES_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Settings:
-    words: WordSettings = WordSettings()
+    words: WordSettings = WordSettings(role_loss=2.0)
     lstm_size: int = 100  # each direction
     layers: int = 2
     hidden_size: int = 100
@@ -53,11 +55,16 @@ class Settings:
 PRESETS: dict[str, dict[str, Any]] = {"default": {}}
 
 
-def boundary_scores(params: Params, words: Words, lengths: Array, drop: Dropout = no_dropout) -> Array:
-    """For each token, the log-odds that an EDU begins there, from the outputs on both sides of the gap."""
-    x = drop(embed(params["embeddings"], words))
+def read_sentences(params: Params, words: Words, lengths: Array, drop: Dropout = no_dropout) -> Array:
+    """The top layer's outputs in both directions, (tokens, 2 * lstm_size)."""
+    x = embed(params["embeddings"], words)
     for k in range(len(params["layers"])):
-        x = drop(np.concatenate(run_bilstm(params["layers"][str(k)], x, lengths), axis=1))
+        x = np.concatenate(run_bilstm(params["layers"][str(k)], drop(x), lengths), axis=1)
+    return x
+
+
+def boundary_scores(params: Params, x: Array, lengths: Array) -> Array:
+    """For each token, the log-odds that an EDU begins there, from the outputs on both sides of the gap."""
     before = take(x, numpy.arange(len(x)) - (run_places(lengths) > 0))
     hidden = relu(affine(params["hidden"], np.concatenate([before, x], axis=1)))
     return affine(params["output"], hidden).reshape(-1)
@@ -86,6 +93,7 @@ class Segmenter:
             "layers": {str(k): init_bilstm(init, size, s.lstm_size) for k, size in enumerate(inputs)},
             "hidden": init_affine(init, 4 * s.lstm_size, s.hidden_size),
             "output": init_affine(init, s.hidden_size, 1),
+            "roles": init_affine(init, 2 * s.lstm_size, len(self.lexicon.roles)),
         }
 
     def _inputs(self, sentences: Sequence[EDU], table: Array = None) -> tuple[Words, Array]:
@@ -94,7 +102,7 @@ class Segmenter:
 
     def examples(self, document: Document) -> list[tuple[Words, Array, Array]]:
         sentences, starts = whole_sentences(document).edus, {edu.start for edu in document.edus}
-        count = -(-len(sentences) // SENTENCES_IN_EXAMPLE)
+        count = math.ceil(len(sentences) / SENTENCES_IN_EXAMPLE)
         groups = [sentences[k::count] for k in range(count)]
         return [
             (*self._inputs(group), numpy.array([t.start in starts for s in group for t in s.tokens]))
@@ -105,17 +113,22 @@ class Segmenter:
         """Cross-entropy at every gap inside a sentence, for each sentence on average."""
         (words, lengths, begins), settings = example, self.settings
         words = hide_words(words, settings.words.word_dropout, rng)
-        scores = boundary_scores(params, words, lengths, dropout(settings.dropout, rng))
+        drop = dropout(settings.dropout, rng)
+        outputs = read_sentences(params, words, lengths, drop)
+        scores = boundary_scores(params, drop(outputs), lengths)
         signs = numpy.where(begins, 1, -1).astype(numpy.float32)
-        return -np.sum(log_sigmoid(signs * scores) * (run_places(lengths) > 0)) / len(lengths)
+        loss = -np.sum(log_sigmoid(signs * scores) * (run_places(lengths) > 0)) / len(lengths)
+        return loss + settings.words.role_loss * role_loss(params["roles"], outputs, words.roles)
 
     def segment(self, document: Document) -> Document:
         """Cut each of the document's sentences into EDUs. Any EDUs within a sentence are forgotten first."""
         sentences, edus = whole_sentences(document).edus, []
         for k in range(0, len(sentences), SENTENCES_AT_ONCE):
             group = sentences[k : k + SENTENCES_AT_ONCE]
-            inputs = self._inputs(group, self.params["embeddings"]["words"])
-            begins = iter(boundary_scores(self.params, *inputs) > 0)
+            words, lengths = self._inputs(group, self.params["embeddings"]["words"])
+            begins = iter(
+                boundary_scores(self.params, read_sentences(self.params, words, lengths), lengths) > 0
+            )
             for sentence in group:
                 edus += _cut(document.text, sentence, [next(begins) for _ in sentence.tokens])
         return replace(document.with_structure(None), edus=tuple(edus))

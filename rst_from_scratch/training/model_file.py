@@ -27,7 +27,7 @@ class ModelFile:
 
 def write_model_file(path: Path, model: ModelFile) -> None:
     header = {name: getattr(model, name) for name in ("kind", "settings", "labels", "about")}
-    header |= {"words": model.lexicon.words, "tags": model.lexicon.tags}
+    header |= {"words": model.lexicon.words, "tags": model.lexicon.tags, "roles": model.lexicon.roles}
     arrays = {"params": model.params, "preprocessor": model.preprocessor}
     if (vectors := model.lexicon.vectors) is not None:
         words = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
@@ -49,7 +49,7 @@ def read_model_file(path: Path) -> ModelFile:
             str(header["kind"]),
             dict(header["settings"]),
             tuple(map(tuple, header["labels"])),
-            Lexicon(tuple(header["words"]), tuple(header["tags"]), vectors),
+            Lexicon(tuple(header["words"]), tuple(header["tags"]), vectors, tuple(header["roles"])),
             map_arrays(lambda array: array.astype(np.float32), arrays.get("params", {})),
             arrays.get("preprocessor", {}),
             dict(header["about"]),

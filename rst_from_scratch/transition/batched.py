@@ -11,12 +11,14 @@ import autograd.numpy as np
 import numpy
 
 from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, take
-from rst_from_scratch.nn.parameters import Params, affine
+from rst_from_scratch.nn.parameters import Params
+from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.nn.stack_lstm import History
-from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, SWAP, Action, options, run
+from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, SWAP, Action, arcs_of, options, run
 from rst_from_scratch.transition.features import Inputs, focus
 from rst_from_scratch.transition.model import action_scores, compose, edu_vectors, feasibility
 from rst_from_scratch.transition.settings import Settings
+from rst_from_scratch.transition.side_task import head_loss
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Plan:
     heights: Array  # (items,) 0 for an EDU; for a subtree, 1 more than for the higher of its parts
     focused: Array  # (steps, FOCUS)
     feasibility: Array  # (steps, actions)
-    heads: Array = None
+    heads: Array  # (n,) where the path attaches each EDU
 
 
 def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
@@ -56,9 +58,6 @@ def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
         taken.push(number)
     histories = {"stack": stack, "buffer": buffer, "actions": taken}
     states, masks = run(n, [actions[number] for number in path])[:-1], feasibility(actions)
-    heads = numpy.full(n, n)
-    for h, d, _ in states[-1].arcs:
-        heads[d] = h
     return Plan(
         numpy.array(path),
         histories,
@@ -67,7 +66,7 @@ def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
         numpy.array(heights),
         numpy.array([focus(state) for state in states]),
         numpy.array([masks[options(state)] for state in states]),
-        heads,
+        numpy.array([n if arc.head is None else arc.head for arc in arcs_of(states[-1])]),
     )
 
 
@@ -82,23 +81,16 @@ def item_vectors(params: Params, edus: Array, plan: Plan) -> Array:
     return take(items, row)
 
 
-def batched_loss(
-    params: Params, settings: Settings, inputs: Inputs, plan: Plan, drop: Dropout, drop2
-) -> Array:
-    edus = edu_vectors(params, settings, inputs, drop)
+def batched_loss(params: Params, settings: Settings, inputs: Inputs, plan: Plan, drop: Dropout) -> Array:
+    """`Stepper.loss`, plus the side tasks that the settings ask for."""
+    edus, outputs = edu_vectors(params, settings, inputs, drop)
     items = item_vectors(params, edus, plan)
     pushed = {"stack": items, "buffer": items, "actions": params["action_vectors"]}
     tops = [take(plan.histories[k].summaries(params[k], pushed[k]), plan.tops[k]) for k in pushed]
-    scores = action_scores(params, settings, inputs, tops, edus, plan.focused, drop2)
+    scores = action_scores(params, settings, inputs, tops, edus, plan.focused)
     loss = cross_entropy(scores + plan.feasibility, plan.path) / len(plan.path)
-    if settings.head_loss:
-        n = inputs.n
-        x = take(edus, slice(0, n))
-        s = affine(params["q"], x) @ affine(params["k"], edus).T / 8
-        a, b = numpy.arange(n)[:, None], numpy.arange(n + 1)[None]
-        d = numpy.sign(b - a) * numpy.searchsorted([0, 1, 2, 3, 5, 9, 19], abs(b - a)) + 7
-        d = d * 3 + (inputs.sentence[a] != inputs.sentence[b]) + (inputs.paragraph[a] != inputs.paragraph[b])
-        d[:, n] = 45
-        s = s + take(affine(params["d"], x).reshape(-1), a * 46 + d)
-        loss = loss + settings.head_loss * cross_entropy(s, plan.heads) / n
+    if "roles" in params:
+        loss += settings.words.role_loss * role_loss(params["roles"], outputs, inputs.words.roles)
+    if "heads" in params:
+        loss += settings.head_loss * head_loss(params["heads"], inputs, edus, plan.heads)
     return loss

@@ -6,10 +6,11 @@ import numpy as np
 
 from rst_from_scratch.errors import RSTError
 from rst_from_scratch.nn.embeddings import Lexicon, Words, WordSettings
+from rst_from_scratch.nn.encoder import Phrases
 from rst_from_scratch.nn.operations import Array, one_hot, run_starts
 from rst_from_scratch.transition.arc_standard import Item, State
 from rst_from_scratch.trees.document import EDU, Document
-from rst_from_scratch.trees.layout import BUCKETS, breaks, bucket, layout, places
+from rst_from_scratch.trees.layout import BUCKETS, breaks, bucket, layout, places, run_lengths
 
 WORD_FEATURES = ("fw", "sw", "lw")  # (a) the first, second and last word
 TAG_FEATURES = ("fp", "sp", "lp")  # (b) their tags
@@ -41,25 +42,34 @@ class Inputs:
     """A document of n EDUs as the network sees it."""
 
     words: Words
-    lengths: Array  # (n,) in words
+    phrases: Phrases
     edge_words: Array  # (n, 3) the positions of each EDU's first, second and last word
     positions: Array  # (n, POSITIONS) in buckets
     conjunction: Array  # (n,) the first one in the EDU, from 1; 0 for none
     sentence: Array  # (n + 1,) ROOT has a sentence and a paragraph of its own
     paragraph: Array
     breaks: Array  # (n + 2,) see trees/layout.py
-    layout: Array  # (n, facts)
     paragraph_vectors: Array = None  # (n, size)
 
     @property
     def n(self) -> int:
-        return len(self.lengths)
+        return len(self.positions)
+
+    def distance(self, a: Array, b: Array) -> Array:
+        """0 where two EDUs share a sentence, 1 where only a paragraph, 2 where neither."""
+        return (self.sentence[a] != self.sentence[b]) * 1 + (self.paragraph[a] != self.paragraph[b])
 
 
-def prepare(settings: WordSettings, lexicon: Lexicon, document: Document, table: Array = None) -> Inputs:
+def prepare(
+    settings: WordSettings,
+    lexicon: Lexicon,
+    document: Document,
+    whole_sentences: bool = False,
+    table: Array = None,
+) -> Inputs:
     """The document's EDUs must have their tokens. `table` is as in `Lexicon.number`."""
     edus = document.edus
-    lengths = np.array([len(edu.tokens) for edu in edus])
+    lengths, runs = (np.array(run_lengths(document, whole)) for whole in (False, whole_sentences))
     sentence, paragraph = [edu.sentence for edu in edus], [edu.paragraph for edu in edus]
     positions = [
         [bucket(count) for count in (edu.paragraph, in_paragraph[0], edu.sentence, *in_sentence)]
@@ -67,14 +77,13 @@ def prepare(settings: WordSettings, lexicon: Lexicon, document: Document, table:
     ]
     return Inputs(
         lexicon.number(settings, [token for edu in edus for token in edu.tokens], table),
-        lengths,
+        Phrases(lengths, runs, one_hot(layout(document), BUCKETS)),
         run_starts(lengths)[:, None] + np.stack([0 * lengths, lengths > 1, lengths - 1], axis=1),
         np.array(positions),
         np.array([_conjunction(edu) for edu in edus]),
         np.array([*sentence, sentence[-1] + 1]),
         np.array([*paragraph, paragraph[-1] + 1]),
         np.array([*breaks(document), 3]),
-        one_hot(layout(document), BUCKETS),
     )
 
 
@@ -112,7 +121,7 @@ def layout_features(inputs: Inputs, focused: Array) -> Array:
     """The breaks around the top two items and their heads, and how far apart they all are."""
     edges = inputs.breaks[focused[..., [3, 4, 5, 0, 1, 2]] + [0, 1, 0, 0, 0, 0]]
     a, b = focused[..., _FROM], focused[..., _TO]
-    apart = (inputs.sentence[a] != inputs.sentence[b]) * 1 + (inputs.paragraph[a] != inputs.paragraph[b])
+    apart = inputs.distance(a, b)
     shape = (*focused.shape[:-1], -1)
     distances = np.log1p(np.abs(b - a), dtype=np.float32) / 2
     return np.concatenate([_ONE_HOT[edges].reshape(shape), _ONE_HOT[apart, :3].reshape(shape), distances], -1)

@@ -9,7 +9,7 @@ import autograd.numpy as np
 import numpy
 
 from rst_from_scratch.nn.embeddings import Lexicon, embed, embedding_size, init_embeddings
-from rst_from_scratch.nn.encoder import encode, init_encoder
+from rst_from_scratch.nn.encoder import Encoded, encode, init_encoder
 from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, one_hot, relu, take, tanh
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
 from rst_from_scratch.nn.stack_lstm import init_stack_lstm
@@ -17,6 +17,7 @@ from rst_from_scratch.transition import features
 from rst_from_scratch.transition.arc_standard import Action, Options, allows
 from rst_from_scratch.transition.features import CONJUNCTIONS, TAG_FEATURES, WORD_FEATURES, Inputs
 from rst_from_scratch.transition.settings import Settings
+from rst_from_scratch.transition.side_task import init_heads
 from rst_from_scratch.trees.layout import BUCKETS, LAYOUT_FACTS
 
 CONJUNCTION_SIZE = 16
@@ -48,19 +49,19 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
         params["conjunctions"] = init.table(len(CONJUNCTIONS) + 1, CONJUNCTION_SIZE)
     if s.bilstm_size:
         params["edus"] = init_encoder(init, word, s.bilstm_size, LAYOUT_FACTS * BUCKETS, s.context_size)
+        if s.words.role_loss:
+            params["roles"] = init_affine(init, 2 * s.bilstm_size, len(lexicon.roles))
     if s.head_loss:
-        params["q"] = init_affine(init, s.item_size, 64)
-        params["k"] = init_affine(init, s.item_size, 64)
-        params["d"] = init_affine(init, s.item_size, 3 * 15 + 1)
+        params["heads"] = init_heads(init, s.item_size)
     return params
 
 
-def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropout = no_dropout) -> Array:
+def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropout = no_dropout) -> Encoded:
     """x of eq. 1, or of eq. 2 if there is a bi-LSTM over the words: a row for each EDU, and one for ROOT."""
     embedded = drop(embed(params["embeddings"], inputs.words))
     columns, size = numpy.arange(embedded.shape[1]), settings.words.word_size
     is_tag = (size <= columns) & (columns < size + settings.words.tag_size)
-    parts = []
+    parts, outputs = [], None
     for name in features.feature_names(settings.features):
         if name == "position":
             parts.append(one_hot(inputs.positions, BUCKETS))
@@ -72,8 +73,10 @@ def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropou
     if settings.paragraph_vector_size:
         parts.append(inputs.paragraph_vectors)
     if settings.bilstm_size:
-        parts.append(encode(params["edus"], embedded, inputs.lengths, inputs.layout, drop))
-    return np.concatenate([relu(affine(params["edu"], np.concatenate(parts, axis=1))), params["root"]])
+        read, outputs = encode(params["edus"], embedded, inputs.phrases, drop)
+        parts.append(read)
+    x = relu(affine(params["edu"], np.concatenate(parts, axis=1)))
+    return Encoded(np.concatenate([x, params["root"]]), outputs)
 
 
 def compose(params: Params, head: Array, dependent: Array, action: Array) -> Array:
@@ -88,7 +91,6 @@ def action_scores(
     tops: Sequence[Array],
     edus: Array,
     focused: Array,
-    drop: Dropout = no_dropout,
 ) -> Array:
     """Eq. 3, and the scores inside eq. 4. tops: the summaries of the stack, the buffer and the actions."""
     parts = list(tops)
@@ -99,7 +101,7 @@ def action_scores(
             take(edus, focused).reshape(*focused.shape[:-1], -1),
             features.layout_features(inputs, focused),
         ]
-    p = drop(relu(affine(params["state"], np.concatenate(parts, axis=-1))))
+    p = relu(affine(params["state"], np.concatenate(parts, axis=-1)))
     return affine(params["output"], p)
 
 

@@ -49,16 +49,18 @@ class TransitionParser:
         params = init_model(Initializer(rng), self.settings, self.lexicon, len(self.labels))
         if documents and (size := self.settings.paragraph_vector_size):
             prepared = [prepare(self.settings.words, self.lexicon, document) for document in documents]
-            texts = [(inputs.words.ids, inputs.lengths) for inputs in prepared]
+            texts = [(inputs.words.ids, inputs.phrases.lengths) for inputs in prepared]
             params["paragraph_vectors"] = learn_word_weights(texts, len(self.lexicon.words), size, rng)
         return params
 
     def inputs(self, document: Document, training: bool = False) -> Inputs:
         table = None if training else self.params["embeddings"]["words"]
-        inputs = prepare(self.settings.words, self.lexicon, document, table)
+        inputs = prepare(self.settings.words, self.lexicon, document, self.settings.whole_sentences, table)
         if not self.settings.paragraph_vector_size:
             return inputs
-        vectors = infer_paragraph_vectors(self.params["paragraph_vectors"], inputs.words.ids, inputs.lengths)
+        vectors = infer_paragraph_vectors(
+            self.params["paragraph_vectors"], inputs.words.ids, inputs.phrases.lengths
+        )
         return replace(inputs, paragraph_vectors=vectors)
 
     def examples(self, document: Document) -> list[tuple[Inputs, Plan]]:
@@ -69,14 +71,7 @@ class TransitionParser:
     def loss(self, params: Params, example: tuple[Inputs, Plan], rng: np.random.Generator) -> Array:
         (inputs, steps), settings = example, self.settings
         inputs = replace(inputs, words=hide_words(inputs.words, settings.words.word_dropout, rng))
-        return batched_loss(
-            params,
-            settings,
-            inputs,
-            steps,
-            dropout(settings.dropout, rng),
-            dropout(settings.state_dropout, rng),
-        )
+        return batched_loss(params, settings, inputs, steps, dropout(settings.dropout, rng))
 
     def parse(self, document: Document, explain: bool = False) -> Document:
         stepper, steps = Stepper(self.params, self.settings, self.actions, self.inputs(document)), []

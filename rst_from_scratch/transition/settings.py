@@ -17,16 +17,16 @@ class Settings:
     item_size: int = 128  # x in eq. 1 and 2, and c in eq. 6
     action_size: int = 16
     stack_size: int = 64
-    layers: int = 2
-    peepholes: bool = True
+    layers: int = 1
+    peepholes: bool = False
     state_size: int = 200  # p in eq. 3
     dropout: float = 0.3
 
     # Beyond the paper
+    whole_sentences: bool = True  # the LSTM over words reads on from one EDU to the next in a sentence
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     focus_features: bool = True  # eq. 3 also sees the top items themselves, their edges and the layout there
-    head_loss: float = 0.0
-    state_dropout: float = 0.0
+    head_loss: float = 0.5  # the weight of side_task.py
 
 
 _NETWORK = {
@@ -39,9 +39,14 @@ _NETWORK = {
     "item_size": 64,
     "stack_size": 64,
     "state_size": 64,
+    "role_loss": 0.0,
+    "head_loss": 0.0,
+    "layers": 2,
+    "peepholes": True,
+    "whole_sentences": False,
     "context_size": 0,
     "focus_features": False,
-    "rate": 0.003,
+    "rate": 0.004,
 }
 _VECTOR = _NETWORK | {"paragraph_vector_size": 50}
 _STANDARD = _NETWORK | {"features": "fw+sw+lw+fp+sp+lp+position+conjunction"}

@@ -33,7 +33,7 @@ class Stepper:
 
     def __init__(self, params: Params, settings: Settings, actions: Sequence[Action], inputs: Inputs) -> None:
         self.params, self.settings, self.actions, self.inputs = params, settings, actions, inputs
-        self.edus = edu_vectors(params, settings, inputs)
+        self.edus = edu_vectors(params, settings, inputs).vectors
         self.feasibility = feasibility(actions)
 
     def start(self) -> Configuration:

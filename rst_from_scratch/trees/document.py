@@ -20,6 +20,7 @@ class Token(NamedTuple):
     lemma: str
     start: int
     end: int
+    role: str = ""  # a treebank's syntax, as "nsubj>" if the head follows; something to learn, never an input
 
 
 @dataclass(frozen=True)

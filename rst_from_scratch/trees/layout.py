@@ -25,6 +25,12 @@ def breaks(document: Document) -> list[int]:
     return [3, *(document.distance(k - 1, k) for k in range(1, len(document.edus))), 3]
 
 
+def run_lengths(document: Document, whole_sentences: bool) -> list[int]:
+    """The number of tokens in each sentence, or in each EDU."""
+    runs = groupby(document.edus, lambda edu: edu.sentence if whole_sentences else edu.start)
+    return [sum(len(edu.tokens) for edu in run) for _, run in runs]
+
+
 LAYOUT_FACTS = 7
 
 

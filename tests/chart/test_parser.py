@@ -90,7 +90,7 @@ def test_batched_loss_equals_plain(preset, document, seed):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
     # With dropout on: the search and both scorings must see one draw of the masks.
-    parser = tiny.network("chart", preset, 1, dropout=0.2, hidden_size=8, pair_size=8, margin=5)
+    parser = tiny.network("chart", preset, 1, dropout=0.2, hidden_size=8, pair_size=8, margin=5, role_loss=1)
     (example,) = parser.examples(FIVE)
     # Every tree has as many nodes as any other, so a bias on raw scores cancels.
     cancels = ("join/output/b",) if parser.settings.raw_scores else ()
@@ -101,7 +101,7 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_training_stays_in_float32(preset):
-    parser = tiny.network("chart", preset, dropout=0.3)
+    parser = tiny.network("chart", preset, dropout=0.3, role_loss=1)
     params, (example,) = parser.initial_params(np.random.default_rng(0)), parser.examples(FIVE)
     loss, gradients = value_and_gradient(parser.loss)(params, example, np.random.default_rng(0))
     assert {array.dtype for array in (loss, *flatten(gradients).values())} == {np.dtype("float32")}

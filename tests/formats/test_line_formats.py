@@ -52,8 +52,8 @@ def test_conllu_gives_the_running_text_the_tokens_and_the_tree(flood):
     document = loads(CONLLU, "conllu")
     assert (document.text, document.edus, document.tree) == (flood.text, flood.edus, flood.tree)
     assert document.edus[2].tokens[:2] == (
-        Token("Zoë", "NNP", "Zoë", 35, 38),
-        Token("’s", "POS", "'s", 38, 40),
+        Token("Zoë", "NNP", "Zoë", 35, 38, "nmod:poss>"),
+        Token("’s", "POS", "'s", 38, 40, "case<"),
     )
     assert [token.word for token in document.edus[3].tokens] == ["and", "we", "left", "."]
     assert document.unread == ("secondary edges", "signals")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rst_from_scratch.nn import stack_lstm
-from rst_from_scratch.nn.encoder import encode, encode_slowly, init_encoder
+from rst_from_scratch.nn.encoder import Phrases, encode, encode_slowly, init_encoder
 from rst_from_scratch.nn.fast_lstm import branching, run_lstm, sequences
 from rst_from_scratch.nn.lstm import State, init_lstm, lstm, lstm_step, zero_state
 from rst_from_scratch.nn.parameters import Initializer, flatten, map_arrays, value_and_gradient
@@ -65,15 +65,16 @@ def test_fast_lstm_equals_single_steps_on_any_forest(choices, peepholes, seed):
 
 
 @settings(max_examples=15)
-@given(st.lists(st.integers(1, 4), min_size=1, max_size=4), st.sampled_from([0, 2]), seeds)
-def test_fast_encoder_equals_slow(lengths, context, seed):
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=4), st.sampled_from([0, 2]), st.booleans(), seeds)
+def test_fast_encoder_equals_slow(lengths, context, one_run, seed):
     rng, lengths = np.random.default_rng(seed), np.array(lengths)
     params = large(init_encoder(Initializer(rng), 2, 3, 1, context), rng)
     params["x"], facts = rng.normal(size=(lengths.sum(), 2)), rng.normal(size=(len(lengths), 1))
-    weights = rng.normal(size=encode(params, params["x"], lengths, facts).shape)
+    phrases = Phrases(lengths, lengths.sum(keepdims=True) if one_run else lengths, facts)
+    weights = rng.normal(size=encode(params, params["x"], phrases).vectors.shape)
     assert_same_loss(
-        lambda p: anp.sum(anp.stack(encode_slowly(p, p["x"], lengths, facts)) * weights),
-        lambda p: anp.sum(encode(p, p["x"], lengths, facts) * weights),
+        lambda p: anp.sum(anp.stack(encode_slowly(p, p["x"], phrases)) * weights),
+        lambda p: anp.sum(encode(p, p["x"], phrases).vectors * weights),
         params,
     )
 

@@ -1,12 +1,13 @@
 import io
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from rst_from_scratch import examples, trainer
+from rst_from_scratch import examples, read, trainer
 from rst_from_scratch.errors import RSTError
 from rst_from_scratch.models import KINDS, load_model
 from rst_from_scratch.nn.parameters import flatten
@@ -177,3 +178,12 @@ def test_a_checkpoint_is_not_a_model(models):
     assert zipfile.is_zipfile(checkpoint)
     with pytest.raises(RSTError, match="not a model file"):
         load_model(checkpoint)
+
+
+def test_syntax_in_the_training_files_is_learned_and_never_read_when_parsing(tmp_path):
+    gold = read(Path(__file__).parents[1] / "fixtures" / "flood.conllu")
+    model = train("chart", tmp_path / "m", [gold], [gold])
+    assert {"nmod:poss>", "case<"} < set(model.network.lexicon.roles)
+    assert not any(token.role for edu in model.prepare(gold).edus for token in edu.tokens)
+    without = train("chart", tmp_path / "m", [gold], [gold], settings={"role_loss": 1e-9})
+    assert not np.allclose(*(m.network.params["edus"]["words"]["forward"]["W"] for m in (model, without)))

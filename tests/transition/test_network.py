@@ -67,7 +67,9 @@ def test_infeasible_actions_get_no_probability(document, seed, data):
 
 @pytest.mark.parametrize("preset", ["default", "eduvec-fw-fp", "standard", "wpe-e"])
 def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
-    parser = tiny.network("transition", preset, dropout=0.2, item_size=6, state_size=6)
+    parser = tiny.network(
+        "transition", preset, dropout=0.2, item_size=6, state_size=6, role_loss=1, head_loss=1
+    )
     (example,) = parser.examples(FOUR)
     tiny.assert_finite_differences(
         lambda p: parser.loss(p, example, np.random.default_rng(0)), parser.params, frozen="paragraph_vectors"
@@ -75,7 +77,7 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
 
 
 def test_training_stays_in_float32():
-    parser = tiny.network("transition", dropout=0.3)
+    parser = tiny.network("transition", dropout=0.3, role_loss=1, head_loss=1)
     params, (example,) = parser.initial_params(np.random.default_rng(0)), parser.examples(FOUR)
     loss, gradients = value_and_gradient(parser.loss)(params, example, np.random.default_rng(0))
     assert {array.dtype for array in (loss, *flatten(gradients).values())} == {np.dtype("float32")}

@@ -1,0 +1,16 @@
+"""A second job for an LSTM over words, in training only: name each word's role in its sentence.
+
+A treebank has one discourse label for every eight words or so, but a syntactic one for each. Learning those
+teaches the LSTM where clauses begin and what they hang from. No syntax is needed to use the model.
+"""
+
+import numpy as np
+
+from rst_from_scratch.nn.operations import Array, cross_entropy, take
+from rst_from_scratch.nn.parameters import Params, affine
+
+
+def role_loss(params: Params, outputs: Array, roles: Array) -> Array:
+    """The mean cross-entropy over the words whose role is known (not 0). outputs: (words, size)."""
+    known = np.flatnonzero(roles)
+    return cross_entropy(affine(params, take(outputs, known)), roles[known]) / len(known) if len(known) else 0
