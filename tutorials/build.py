@@ -114,7 +114,7 @@ def save(figure: Figure, path: Path) -> None:
     """With a palette, which makes the file a third of the size."""
     file = io.BytesIO()
     figure.savefig(file, format="png", dpi=110)
-    Image.open(file).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    Image.open(file).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
 
 def main() -> int:

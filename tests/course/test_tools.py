@@ -1,0 +1,108 @@
+"""The page check can fail, the exercise check explains itself, and the example in docs/testing.md runs."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parents[2]
+LESSON = """\
+# %% [markdown]
+# # 1. A lesson
+# Half is 0.50.
+
+# %%
+from course import show, source
+from matplotlib.figure import Figure
+from rst_from_scratch.trees.constituency import leaf
+
+source(leaf)
+print("score 61.4 on 1200 EDUs, error 2.2e-16")
+show(Figure(), "Nothing.")
+
+# %% tags=["varies"]
+import time
+print(time.time_ns())
+"""
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tutorials")
+    for name in "build.py", "course.py":
+        shutil.copy(CHECKOUT / "tutorials" / name, folder)
+    (folder / "01_lesson.py").write_text(LESSON)
+    assert python(folder / "build.py").returncode == 0
+    return folder
+
+
+@pytest.fixture
+def folder(built, tmp_path):
+    return shutil.copytree(built, tmp_path / "tutorials")
+
+
+@pytest.mark.course
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("\nscore 61.4 on 1200 EDUs, error 2.2e-16", "\nscore 61.5 on 1200 EDUs, error 0.0e+00", "fresh"),
+        ("\nscore 61.4", "\nscore 61.7", "stale"),
+        ("\nscore 61.4 on 1200", "\nscore 61.4 on 1201", "stale"),
+        ("error 2.2e-16\n", "error 2.2e-03\n", "stale"),
+        ("\nscore", "\nspore", "stale"),
+        ("Half is 0.50", "Half is 0.51", "stale"),
+        ("position + 1", "position + 2", "stale"),
+        ("time_ns", "time", "stale"),
+    ],
+    ids=["rounding", "decimal", "count", "exponent", "word", "prose", "library", "code of a varying cell"],
+)
+def test_what_makes_a_page_stale(folder, old, new, verdict):
+    page = folder / "pages" / "01_lesson.md"
+    text = page.read_text(encoding="utf-8")
+    assert text.count(old) == 1
+    page.write_text(text.replace(old, new), encoding="utf-8")
+    result = python(folder / "build.py", "--check")
+    assert result.stdout.startswith(f"01_lesson.md is {verdict}")
+    assert result.returncode == (verdict == "stale")
+    assert new in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.course
+@pytest.mark.parametrize("name", ["01_lesson.md", "figures/01-1.png"])
+def test_a_missing_file_makes_a_page_stale(folder, name):
+    (folder / "pages" / name).unlink()
+    result = python(folder / "build.py", "--check")
+    assert result.returncode == 1 and "is stale" in result.stdout
+
+
+@pytest.mark.course
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (
+            "def summary(tree, detail):\n    return 1 / detail",
+            r"On summary\(0, 0\):\s+ZeroDivisionError.*\s+at line 2",
+        ),
+        ("def summary(", r"mine.py does not run.\s+SyntaxError"),
+        ("", "mine.py has no function called summary"),
+    ],
+)
+def test_broken_answers_are_explained_without_a_traceback(tmp_path, answers, expected):
+    (tmp_path / "mine.py").write_text(answers)
+    result = python(CHECKOUT / "tutorials" / "check.py", "01", tmp_path / "mine.py")
+    assert result.returncode == 1 and re.search(expected, result.stdout) and not result.stderr
+
+
+def test_the_example_in_the_manual_passes_and_can_fail():
+    page = (CHECKOUT / "docs" / "testing.md").read_text(encoding="utf-8")
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1] + "test_my_parser()"
+    exec(example, {})
+    with pytest.raises(AssertionError, match="there is no tree"):
+        exec(example.replace("by_layout(edus)", "None"), {})

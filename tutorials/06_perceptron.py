@@ -1,0 +1,249 @@
+# %% [markdown]
+# # 6. A first learner: the perceptron
+#
+# **The oracle looks at the gold tree. What chooses the actions when there is none?**
+#
+# A classifier does. The oracle turns a treebank into pairs of a state and its right action, and from
+# there on this is ordinary supervised learning. In this lesson we write a whole trainable parser in
+# about forty lines, and then ask what it has learned.
+#
+# ## What the classifier sees
+#
+# A state is described by a list of **features**, each of them a fact that holds in it. We look at three
+# EDUs: the top of the stack, the one under it, and the front of the buffer.
+
+# %%
+import re
+
+import numpy as np
+from course import corpus, show, source
+
+from rst_from_scratch import draw, examples
+from rst_from_scratch.transition.arc_standard import apply, arcs_of, feasible, initial, run
+from rst_from_scratch.transition.oracle import buildable, oracle
+
+APART = ["one sentence", "one paragraph", "two paragraphs"]
+
+
+def features(document, state):
+    places = [*zip(["top", "under"], state.stack), *zip(["front"], state.buffer)]
+    edus = {name: item.head for name, item in places if item.head < state.n}  # ROOT has no words
+    facts = ["have " + " ".join(edus)]
+    for name, k in edus.items():
+        words = re.findall(r"\w+|\S", document.edus[k].text.lower())
+        facts += [f"{name} starts {words[0]}", f"{name} ends {words[-1]}"]
+    for a, b in ("under", "top"), ("top", "front"):
+        if a in edus and b in edus:
+            facts.append(f"{a} and {b} in {APART[document.distance(edus[a], edus[b])]}")
+    return facts
+
+
+story = examples.running_example()
+gold_actions = oracle(story.dependencies)
+state = run(6, gold_actions)[8]  # EDUs 3 and 5 are on the stack, and 6 is in the buffer
+print(*features(story, state), sep="\n")
+print("\nThe oracle says", gold_actions[8])
+
+# %% [markdown]
+# ## One update, by hand
+#
+# Each feature has a weight for each action, and an action's score is the sum of its weights. Suppose
+# that only these are not zero:
+#
+# | feature | SHIFT | LEFT-HEAD(purpose) |
+# |---|---|---|
+# | `top starts to` | 0 | 1 |
+# | `under and top in one sentence` | 1 | 2 |
+# | `top and front in one paragraph` | 4 | 0 |
+# | score | **5** | 3 |
+#
+# The parser shifts, and it is wrong. The **perceptron** mends this in the bluntest way. For each of the
+# state's nine features, it adds 1 to the weight of the right action, and takes 1 from that of its
+# guess. The scores are now −4 and 12. When the guess is right, it changes nothing.
+#
+# With $F$ the features of a state, $y$ the oracle's action and $A$ the feasible actions:
+#
+# $$\hat y = \arg\max_{a \in A} \sum_{f \in F} w_{f,a}, \qquad \text{and if } \hat y \ne y: \quad
+# w_{f,y} \mathrel{+}= 1, \quad w_{f,\hat y} \mathrel{-}= 1 \quad \text{for each } f \in F.$$
+#
+# ## The parser
+#
+# Set `USE_GUM = True` to train on real documents, once you have [fetched them](../../docs/data.md).
+# This page uses the bundled treebank.
+
+# %%
+USE_GUM = False
+train, dev = corpus(gum=USE_GUM)
+
+sequences = [oracle(buildable(document.dependencies)) for document in train]
+ACTIONS = sorted({action for sequence in sequences for action in sequence})
+NUMBER = {action: k for k, action in enumerate(ACTIONS)}
+
+
+def choose(weights, facts, state):
+    scores = sum((weights[fact] for fact in facts if fact in weights), np.zeros(len(ACTIONS)))
+    return max(feasible(state, ACTIONS), key=lambda action: scores[NUMBER[action]])
+
+
+def learn(weights, document, sequence):
+    for state, right in zip(run(len(document.edus), sequence), sequence):
+        facts = features(document, state)
+        guess = choose(weights, facts, state)
+        if guess != right:
+            for fact in facts:
+                row = weights.setdefault(fact, np.zeros(len(ACTIONS)))
+                row[NUMBER[right]] += 1
+                row[NUMBER[guess]] -= 1
+
+
+def parse(weights, document):
+    state = initial(len(document.edus))
+    while not state.final:
+        state = apply(state, choose(weights, features(document, state), state))
+    return arcs_of(state)
+
+
+# %% [markdown]
+# Such blunt updates make the weights lurch, and the last few documents have too much say. The usual
+# cure is to parse with the *average* of the weights over time. We add them up after each pass through
+# the data, or **epoch**. A sum ranks the actions just as the average does.
+#
+# The scores are UAS and LAS from lesson 3, and beside them stand the baselines.
+
+# %%
+import random
+from functools import partial
+
+from rst_from_scratch.trees.baselines import attach_to_previous, by_layout
+from rst_from_scratch.trees.conversion import to_arcs
+from rst_from_scratch.trees.metrics import attachment, total
+
+
+def measure(parser, documents):
+    counts = total(attachment(document.dependencies, parser(document)) for document in documents)
+    return counts["UAS"].f1, counts["LAS"].f1
+
+
+weights, summed, curves = {}, {}, {"training texts": [], "dev texts": []}
+pairs, rng = list(zip(train, sequences)), random.Random(0)
+for _ in range(10):
+    for document, sequence in sorted(pairs, key=lambda pair: rng.random()):
+        learn(weights, document, sequence)
+    summed = {fact: summed.get(fact, 0) + row for fact, row in weights.items()}
+    curves["training texts"].append(measure(partial(parse, summed), train[:: len(train) // 24]))
+    curves["dev texts"].append(measure(partial(parse, summed), dev))
+
+baselines = {
+    "previous EDU": measure(attach_to_previous, dev),
+    "layout": measure(lambda document: to_arcs(by_layout(document)), dev),
+}
+print("on dev, micro    UAS   LAS")
+for name, (uas, las) in (baselines | {"our perceptron": curves["dev texts"][-1]}).items():
+    print(f"{name:14} {uas:5.1f} {las:5.1f}")
+
+# %% tags=["fold"]
+from matplotlib.figure import Figure
+
+figure = Figure(figsize=(8.4, 3.2), layout="constrained")
+for column, (axes, metric) in enumerate(zip(figure.subplots(1, 2), ["UAS", "LAS"])):
+    for name, curve in curves.items():
+        axes.plot(range(1, len(curve) + 1), [scores[column] for scores in curve], "o-", ms=3, label=name)
+    for (name, scores), dashes in zip(baselines.items(), [":", "--"]):
+        axes.axhline(scores[column], color="0.3", ls=dashes, lw=1, label=f"{name}, on dev")
+    axes.set(title=metric, xlabel="epoch", ylim=(0, 102))
+    axes.spines[["top", "right"]].set_visible(False)
+figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+show(figure, "Learning curves, on a sample of the training texts and on the dev texts.")
+
+# %% [markdown]
+# The gap between the two curves is memory: a rare first word is enough to recognise a training EDU.
+# Only the dev curve counts, and only by its distance from the better baseline. In LAS that is a low
+# bar, since the baselines call every arc an elaboration. In UAS it is not: see how the dev curve jumps
+# from one epoch to the next. A lead that is smaller than those jumps is no lead. And the bundled
+# treebank is small and model-labelled, so none of this is evidence of accuracy.
+#
+# ## What did it learn?
+#
+# The weights of a perceptron can be read. Here is what the first word of the top EDU says for each
+# relation, when that EDU is about to become a dependent of the one under it.
+
+# %% tags=["fold"]
+cues = ["to", "because", "so", "and", "but", "if", "when", "which", "the"]
+relations = [
+    "purpose",
+    "causal",
+    "explanation",
+    "joint",
+    "adversative",
+    "contingency",
+    "context",
+    "elaboration",
+]
+columns = [[NUMBER[a] for a in ACTIONS if a[:2] == ("LEFT-HEAD", relation)] for relation in relations]
+rows = [summed.get(f"top starts {word}", np.zeros(len(ACTIONS))) / 10 for word in cues]
+table = np.array([[max(row[numbers], default=0) for numbers in columns] for row in rows])
+
+figure = Figure(figsize=(6.4, 4), layout="constrained")
+axes = figure.subplots()
+image = axes.imshow(table, cmap="RdBu_r", vmin=-abs(table).max(), vmax=abs(table).max(), aspect="auto")
+axes.set_xticks(range(len(relations)), relations, rotation=35, ha="right")
+axes.set_yticks(range(len(cues)), cues)
+figure.colorbar(image, label="average weight")
+show(figure, "The weight of `top starts WORD` for LEFT-HEAD(relation). Red is a vote in favour.")
+
+# %% [markdown]
+# Nobody gave it a list of cue words. It found the red cells by being wrong, and the faint ones are
+# mostly accidents of the data. But many EDUs have no cue word, and then it has little to go on. Let
+# us split the dev arcs by how far they reach.
+
+# %%
+from collections import Counter
+
+seen, right = Counter(), Counter()
+for document in dev:
+    for edu, (gold, guess) in enumerate(zip(document.dependencies, parse(summed, document))):
+        if gold.head is not None:
+            reach = APART[document.distance(edu, gold.head)]
+            seen[reach] += 1
+            right[reach] += (gold.head, gold.relation) == (guess.head, guess.relation)
+for reach in APART:
+    print(f"arcs in {reach:15} {right[reach]:4} of {seen[reach]:4} have the right head and relation")
+
+show(draw(story.with_structure(parse(summed, story)), gold=story, style="arcs"), "Our parser on the story.")
+
+# %% [markdown]
+# To see that a closed bridge is a reason to borrow a boat, a parser must read more than two words of
+# each EDU, and know that *boat* is like *ferry*. That is the work of the networks that begin in the
+# next lesson.
+#
+# ## After a mistake
+#
+# Look again at `learn`. After a wrong guess it carries on from the *gold* state. But `parse` has to
+# live with its mistakes, in states that training never showed it, and one error breeds another.
+#
+# What if training followed the parser's own guesses? Then after the first mistake, the oracle's later
+# actions would belong to other states, and would be no guide. **Early update** (Collins and Roark 2004)
+# stops there: decode until the first mistake, update, and go on to the next document. It matters most
+# in beam search, where it stops as soon as the gold sequence falls off the beam.
+#
+# Jia et al. use a perceptron with early update as the baseline for their network. The library has it,
+# as `rst-from-scratch train perceptron`. It has 72 feature templates, and uses the *arc-eager* actions,
+# which attach a right dependent as soon as they meet it. It departs from the paper in one way, which
+# its docstring gives, and so it learns just as our `learn` does.
+
+# %%
+from rst_from_scratch.transition.perceptron import Perceptron
+
+source(Perceptron.gradient)
+
+# %% [markdown]
+# ## Exercises
+#
+# Fill in [`exercises/06_perceptron.py`](../exercises/06_perceptron.py), and check it with
+# `python tutorials/check.py 06`.
+#
+# 1. `early_update`: write the strict version, which really stops.
+# 2. `average`: average the weights over every step, without adding them all up at every step.
+#
+# Then experiment: add a feature to `features`, such as the two distances joined into one fact, and
+# see what it does to the dev curve. How large must a change be before you believe it? Lesson 14 answers.
