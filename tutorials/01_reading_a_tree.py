@@ -4,7 +4,7 @@
 # > When the river rose, the bridge closed. Mara borrowed a boat and rowed across to deliver the mail.
 # > It was her finest hour.
 #
-# **If you could keep only seven or eight words of this story, which would you keep?**
+# **If you could keep only seven words of this story, which would you keep?**
 #
 # You probably chose *Mara borrowed a boat and rowed across*. You also understood that she did it
 # *because* the bridge had closed, though no word says so. A text is more than its sentences: its

@@ -228,8 +228,8 @@ show(draw(story.with_structure(parse(summed, story)), gold=story, style="arcs"),
 #
 # Jia et al. use a perceptron with early update as the baseline for their network. The library has it,
 # as `rst-from-scratch train perceptron`. It has 72 feature templates, and uses the *arc-eager* actions,
-# which attach a right dependent as soon as they meet it. It departs from the paper in one way, which
-# its docstring gives, and so it learns just as our `learn` does.
+# which attach a right dependent as soon as they meet it. Unlike strict early update, it resumes
+# after a mistake, as our `learn` does. Its docstring gives the reason for that departure.
 
 # %%
 from rst_from_scratch.transition.perceptron import Perceptron

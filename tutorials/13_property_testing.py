@@ -197,7 +197,7 @@ test_the_transition_parser()
 print("The shipped transition parser passes.")
 
 # %% [markdown]
-# Its last line guards against the most flattering bug there is: a parser that peeks at the gold tree.
+# Its last requirement guards against the most flattering bug there is: a parser that peeks at the gold tree.
 # [The reference page](../../docs/testing.md) lists all the strategies and checks.
 #
 # ## Exercises

@@ -17,6 +17,7 @@ from PIL import Image
 
 HERE = Path(__file__).resolve().parent
 OUTPUT = re.compile(r"(<!-- (?:output|varies) -->\n```text\n.*?\n```\n)", re.DOTALL)
+FORMULA = re.compile(r"(?m)^\$\$\s*([^$]+?)\s*\$\$$")  # fenced on a page, so that Markdown leaves it alone
 DECIMAL = re.compile(r"( *[-+]?\d+(?:\.\d*e[-+]\d+|e[-+]\d+|\.\d+) *)")
 
 
@@ -60,7 +61,7 @@ def run(lesson: Path) -> Page:
     names = {"__name__": "__main__"}
     for header, line, text in cells(lesson):
         if "[markdown]" in header:
-            page.add(re.sub(r"(?m)^# ?", "", text))
+            page.add(FORMULA.sub(r"```math\n\1\n```", re.sub(r"(?m)^# ?", "", text)))
             continue
         block = "```python\n" + text.lstrip("\n") + "\n```"
         if '"fold"' in header:
