@@ -1,0 +1,8 @@
+def paired_bootstrap(a, b, spans, samples, rng):
+    """Draws other documents for each parser."""
+
+    def scores(right):
+        drawn = rng.integers(len(spans), size=(samples, len(spans)))
+        return 100 * right[drawn].sum(axis=1) / spans[drawn].sum(axis=1)
+
+    return scores(a) - scores(b)

@@ -1,0 +1,33 @@
+from itertools import product
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+SAMPLES = 4000  # with these, a right answer's shares are off by 0.06 less than once in a billion runs
+documents = st.integers(1, 9).flatmap(lambda n: st.tuples(st.integers(0, n), st.integers(0, n), st.just(n)))
+
+
+@settings(max_examples=50)
+@given(rows=st.lists(documents, min_size=1, max_size=4))
+def test_paired_bootstrap(answer, rows):
+    a, b, spans = np.array(rows).T
+    case = f"With a = {a}, b = {b} and spans = {spans}"
+    found = answer(a, b, spans, SAMPLES, np.random.default_rng(0))
+    assert np.shape(found) == (SAMPLES,), (
+        f"{case}, expected {SAMPLES} leads, not the shape {np.shape(found)}."
+    )
+
+    sums = np.array(list(product(rows, repeat=len(rows)))).sum(axis=1)
+    leads, found = 100 * (sums[:, 0] - sums[:, 1]) / sums[:, 2], np.asarray(found)
+    for lead in np.unique(found):
+        assert np.abs(leads - lead).min() < 1e-4, (
+            f"{case}, the possible leads are {np.unique(leads.round(2)).tolist()}, but you gave {lead:.2f}.\n"
+            "Do both parsers get the same documents? Do you add before you divide, and give points?"
+        )
+    for lead in np.unique(leads):
+        wanted, share = np.mean(leads < lead + 1e-4), np.mean(found < lead + 1e-4)
+        assert abs(share - wanted) < 0.06, (
+            f"{case}, the lead is at most {lead:.2f} in {wanted:.0%} of all draws,\n"
+            f"but in {share:.0%} of yours. Do you draw {len(rows)} documents, with replacement?"
+        )
