@@ -35,6 +35,7 @@ def parse(
     """
     document = _document(text_or_edus)
     parser = model_for("parse", model)
+    parser.check_length(document)
     if not document.edus:
         document = segment(document, segmenter)
     return parser.parse(document, explain=explain, search=search)

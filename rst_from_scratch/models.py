@@ -30,6 +30,8 @@ KINDS: dict[str, tuple[Any, Any]] = {
     "perceptron": (perceptron.Perceptron, perceptron),
     "segmenter": (segmenter.Segmenter, segmenter),
 }
+LIMITS = {"characters": 2_000_000, "EDUs": 50_000}
+CHART_LIMITS = {"characters": 300_000, "EDUs": 3_000}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,10 +46,22 @@ class Model:
         weights = sum(array.size for array in flatten(self.network.params).values())
         return f"<{self.kind} model: {weights:,} weights>"
 
+    def check_length(self, document: Document) -> None:
+        """Refuse at once what would take too much time or memory. See docs/speed.md."""
+        sizes = {"characters": len(document.text), "EDUs": len(document.edus)}
+        for unit, limit in (CHART_LIMITS if self.kind == "chart" else LIMITS).items():
+            if sizes[unit] > limit:
+                other = "use --model transition, or " * (self.kind == "chart" and sizes[unit] <= LIMITS[unit])
+                raise RSTError(
+                    f"{sizes[unit]:,} {unit} are more than the {self.kind} model's limit of {limit:,}: "
+                    f"{other}divide the text into several files"
+                )
+
     def prepare(self, document: Document) -> Document:
         """The document as the network takes it: with its sentences, and tagged tokens in its EDUs."""
         if not document.edus:
             raise RSTError(f"{document.name or 'the text'} has no EDUs: segment it first")
+        self.check_length(document)
         if self.kind == "segmenter":
             return segmenter.tokenize_by_sentence(self.preprocessor, document)
         return self.preprocessor.annotate(document)
@@ -61,8 +75,6 @@ class Model:
             if self.kind != "chart":
                 raise RSTError(f"only the chart parser has a choice of search, not the {self.kind} parser")
             network = replace(network, settings=override(network.settings, {"search": search}))
-        if self.kind == "chart":
-            network.check_length(document)  # before any work is done
         prepared = self.prepare(document.with_structure(None))
         self._warn_if_foreign(prepared)
         relations = {(label[1], label[0] == "NN" or label[-1] is True) for label in network.labels}
@@ -76,6 +88,7 @@ class Model:
         if document.edus:
             sentences = self.prepare(document)
         else:
+            self.check_length(document)
             sentences = replace(self.preprocessor.sentences(document.text), name=document.name)
         self._warn_if_foreign(sentences)
         return self.network.segment(sentences)
@@ -123,13 +136,6 @@ def english() -> tuple[Preprocessor, Vectors | None]:
     return Preprocessor.from_arrays(shared.preprocessor), shared.lexicon.vectors
 
 
-class _Blank:
-    """Stands in for a random generator where only the shapes of the weights are wanted."""
-
-    def uniform(self, low: float, high: float, shape: tuple[int, ...]) -> np.ndarray:
-        return np.zeros(shape, np.float32)
-
-
 def _load(path: Path) -> Model:
     stored = read_model_file(path)
     if stored.kind not in KINDS:
@@ -145,7 +151,7 @@ def _load(path: Path) -> Model:
             preprocessor, lexicon = english()[0], replace(stored.lexicon, vectors=english()[1])
         network = network_class(settings, lexicon, stored.labels, stored.params)
         arrays = flatten(stored.params)
-        for name, blank in flatten(network.initial_params(_Blank())).items():
+        for name, blank in flatten(network.initial_params(np.random.default_rng(0))).items():
             if name not in arrays or arrays[name].shape != blank.shape or not np.isfinite(arrays[name]).all():
                 raise RSTError(f"its weights '{name}' are missing, not finite or of the wrong shape")
     except (TypeError, ValueError) as error:

@@ -97,3 +97,19 @@ def test_draw_takes_a_file_and_returns_a_figure(tmp_path):
 def test_a_newcomers_mistakes_are_explained(call, cause):
     with pytest.raises(RSTError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    ("source", "model", "way_out"),
+    [
+        (["It rained."] * 3001, "chart", "3,001 EDUs .* --model transition"),
+        ("It rained. " * 30_000, "chart", "330,000 characters .* --model transition"),
+        ("It rained. " * 200_000, "chart", "limit of 300,000: divide the text"),
+        ("It rained. " * 200_000, "transition", "limit of 2,000,000: divide the text"),
+    ],
+    ids=["EDUs", "text", "too long for either", "transition"],
+)
+def test_too_long_a_document_is_refused_before_any_work(source, model, way_out, monkeypatch):
+    monkeypatch.setattr("rst_from_scratch.text.preprocessor.Preprocessor._tag", None)
+    with pytest.raises(rst.RSTError, match=way_out):
+        rst.parse(source, model)

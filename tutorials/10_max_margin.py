@@ -153,9 +153,9 @@ source(plain_loss)
 # %% tags=["varies"]
 from dataclasses import replace
 
+from rst_from_scratch.dev_set import dev_scores
 from rst_from_scratch.new_model import configure, start_network
 from rst_from_scratch.nn.parameters import value_and_gradient
-from rst_from_scratch.trainer import dev_scores
 from rst_from_scratch.training.loop import Run, fit
 from rst_from_scratch.trees.baselines import by_layout
 

@@ -194,9 +194,9 @@ show(figure, "Relations on correctly found spans. Numbers are counts; shading is
 # %% tags=["varies"]
 from dataclasses import replace
 
+from rst_from_scratch.dev_set import dev_scores
 from rst_from_scratch.new_model import configure, start_network
 from rst_from_scratch.nn.parameters import value_and_gradient
-from rst_from_scratch.trainer import dev_scores
 from rst_from_scratch.training.loop import Run, fit
 
 small = {"word_size": 16, "edu_size": 16, "span_size": 16, "context_size": 0, "pair_size": 32}

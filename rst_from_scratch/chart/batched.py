@@ -37,12 +37,11 @@ class Encoded(NamedTuple):
 
     words: Array  # (words, embedding size)
     edus: Array  # (n, EDU vector size)
-    outputs: Array  # of the LSTM over words
 
 
 def encode_document(params: Params, inputs: Inputs, drop: Dropout = no_dropout) -> Encoded:
     words = drop(embed(params["embeddings"], inputs.words))
-    return Encoded(words, *encode(params["edus"], words, inputs.phrases, drop))
+    return Encoded(words, encode(params["edus"], words, inputs.phrases, drop).vectors)
 
 
 def _read_from(params: Params, edus: Array, origins: Array, lengths: Array, step: int) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from rst_from_scratch.nn.embeddings import Lexicon, Words
 from rst_from_scratch.nn.encoder import Phrases
 from rst_from_scratch.nn.operations import Array, one_hot
 from rst_from_scratch.trees.document import Document
-from rst_from_scratch.trees.layout import BUCKETS, breaks, layout, run_lengths
+from rst_from_scratch.trees.layout import BUCKETS, breaks, layout
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ class Inputs:
 def prepare(settings: Settings, lexicon: Lexicon, document: Document, table: Array = None) -> Inputs:
     """The document's EDUs must have their tokens. `table` is as in `Lexicon.number`."""
     edus = document.edus
-    lengths, runs = (np.array(run_lengths(document, whole)) for whole in (False, settings.whole_sentences))
+    lengths = np.array([len(edu.tokens) for edu in edus])
     return Inputs(
         lexicon.number(settings.words, [token for edu in edus for token in edu.tokens], table),
-        Phrases(lengths, runs, one_hot(layout(document), BUCKETS)),
+        Phrases(lengths, lengths, one_hot(layout(document), BUCKETS)),
         np.cumsum([0, *lengths]),
         np.array([edu.sentence for edu in edus]),
         np.array([edu.paragraph for edu in edus]),

@@ -34,12 +34,11 @@ from rst_from_scratch.nn.operations import (
     take,
 )
 from rst_from_scratch.nn.parameters import Params, map_arrays
-from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.trees.constituency import Tree, join
 
 
 def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Tree) -> Array:
-    """The slow twin of `batched_loss` under the full search, without its side task. `gold` is binary."""
+    """The slow twin of `batched_loss` under the full search. `gold` is binary."""
     weights, gold_spans = map_arrays(getval, params), {node.span for node in gold.nodes()}
     untraced, traced = CachedScorer(weights, settings, inputs), CachedScorer(params, settings, inputs)
     best: dict[tuple[int, int], Tree] = {}
@@ -108,11 +107,8 @@ def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -
 def batched_loss(
     params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Gold, drop: Dropout
 ) -> Array:
-    lattice, weights, encoded = (
-        gold.lattice,
-        map_arrays(getval, params),
-        encode_document(params, inputs, drop),
-    )
+    lattice, weights = gold.lattice, map_arrays(getval, params)
+    encoded = encode_document(params, inputs, drop)
     cost = numpy.full(len(lattice.starts), settings.margin)
     cost[gold.spans] = 0
     untraced = Encoded(*map(getval, encoded))
@@ -139,7 +135,4 @@ def batched_loss(
         scores = join_score(params, settings, classifier_input(*gold.options))
         correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))
         loss -= np.sum(take(run_log_softmax(scores, gold.option_counts), correct))
-    loss /= inputs.n - 1
-    if weight := settings.words.role_loss:
-        loss += weight * role_loss(params["roles"], encoded.outputs, inputs.words.roles)
-    return loss
+    return loss / (inputs.n - 1)

@@ -34,8 +34,6 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, relation
         params["attention"] = init_attention(init, span, s.attention_size)
     if s.word_features_size:
         params["word_pair"] = init_tensor(init, 2 * 3 * word, s.word_features_size, s.rank)
-    if s.words.role_loss:
-        params["roles"] = init_affine(init, 2 * s.edu_size, len(lexicon.roles))
     if s.subtree_relations:
         params["below"] = init.table(relations + 1, RELATION_SIZE)
     v = s.pair_size + s.word_features_size + feature_count(s) + 2 * RELATION_SIZE * s.subtree_relations
@@ -105,7 +103,7 @@ class UncachedScorer:
 
     def _edu_vectors(self, embedded: Array, start: int, end: int) -> list[Array]:
         inputs, encoder = self.inputs, self.params["edus"]
-        if self.settings.context_size or self.settings.whole_sentences:  # an EDU's vector depends on others
+        if self.settings.context_size:  # each EDU's vector depends on all the others
             self.work["EDU vectors"] += inputs.n
             return encode_slowly(encoder, embedded, inputs.phrases)[start:end]
         self.work["EDU vectors"] += end - start

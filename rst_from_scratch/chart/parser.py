@@ -20,15 +20,13 @@ from rst_from_scratch.chart.lattice import BLOCK, Lattice, build_lattice
 from rst_from_scratch.chart.max_margin import Gold, batched_loss, index_gold
 from rst_from_scratch.chart.model import NUCLEARITIES, classify, init_model
 from rst_from_scratch.chart.settings import Settings
-from rst_from_scratch.errors import RSTError, warn
+from rst_from_scratch.errors import warn
 from rst_from_scratch.nn.embeddings import Lexicon, hide_words
 from rst_from_scratch.nn.operations import Array, dropout, sigmoid, softmax
 from rst_from_scratch.nn.parameters import Initializer, Params
 from rst_from_scratch.trees.constituency import binarize, join, leaf
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.explanation import ChartExplanation, Decision
-
-MAX_EDUS = 3000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,16 +52,7 @@ class ChartParser:
         init = Initializer(rng, self.settings.init_limit)
         return init_model(init, self.settings, self.lexicon, len(self.label_set.relations))
 
-    @staticmethod
-    def check_length(document: Document) -> None:
-        if len(document.edus) > MAX_EDUS:
-            raise RSTError(
-                f"{len(document.edus):,} EDUs are more than the chart parser's limit of {MAX_EDUS:,}: "
-                "use the transition parser (--model transition), or divide the text"
-            )
-
     def inputs(self, document: Document, training: bool = False) -> Inputs:
-        self.check_length(document)
         table = None if training else self.params["embeddings"]["words"]
         return prepare(self.settings, self.lexicon, document, table)
 

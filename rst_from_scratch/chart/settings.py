@@ -8,7 +8,7 @@ from rst_from_scratch.nn.embeddings import WordSettings
 
 @dataclass(frozen=True)
 class Settings:
-    words: WordSettings = WordSettings()
+    words: WordSettings = WordSettings(word_dropout=0.25)
     edu_size: int = 100  # each direction of the LSTM over words
     span_size: int = 64  # each direction of the LSTM over a span's EDUs
     attention_size: int = 32  # k in eq. 7; 0 leaves attention out
@@ -19,14 +19,13 @@ class Settings:
     shallow_features: bool = True  # Table 1's counts and sentence flags
     subtree_relations: bool = False  # Table 1's relations of the two subtrees; makes CKY inexact
     margin: float = 0.3  # kappa in eq. 25
-    dropout: float = 0.3
+    dropout: float = 0.4
     init_limit: float = 0.0  # every weight starts within +-this; 0 for Glorot scaling
 
     # Beyond the paper
     search: Literal["paragraphs", "sentences", "full"] = "paragraphs"  # what no span may cut
     raw_scores: bool = True  # add up eq. 16's scores before the sigmoid, not its log-probabilities
     split_softmax: bool = True  # also train each gold span to prefer its own split
-    whole_sentences: bool = True  # the LSTM over words reads on from one EDU to the next in a sentence
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     layout_features: bool = True  # the sentence and paragraph breaks around the two spans
     overlap_features: bool = True  # how many words the two spans share
@@ -41,8 +40,7 @@ _NETWORK = {
     "word_dropout": 0.0,
     "edu_size": 64,
     "raw_scores": False,
-    "role_loss": 0.0,
-    "whole_sentences": False,
+    "dropout": 0.3,
     "context_size": 0,
     "layout_features": False,
     "overlap_features": False,
@@ -53,7 +51,7 @@ _BASIC = _NETWORK | {"attention_size": 0, "rank": 0, "shallow_features": False}
 _FULL = _NETWORK | {"word_features_size": 32, "subtree_relations": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "default": {},
+    "default": {"epochs": 16, "rate": 0.0025, "averaging": 0.998},
     # Tables 2 and 3: the paper's network, trained in a way that gets somewhere in minutes on a CPU.
     "basic": _BASIC,
     "att": _BASIC | {"attention_size": 32},

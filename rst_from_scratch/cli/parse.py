@@ -118,9 +118,11 @@ def _segmented(segmenter: str, document: Document) -> Document:
 
 
 def _parsed(model: str, segmenter: str, search: str | None, explain: bool, document: Document) -> Document:
+    parser = _model("parse", model)
+    parser.check_length(document)
     if not document.edus:
         document = _segmented(segmenter, document)
-    return api.parse(document, _model("parse", model), explain=explain, search=search)
+    return api.parse(document, parser, explain=explain, search=search)
 
 
 def _traced(document: Document, color: bool) -> str:

@@ -43,7 +43,6 @@ class WordSettings:
     pretrained: Literal["frozen", "tuned", "mapped", "none"] = "frozen"
     shapes: bool = True  # capitals and digits
     word_dropout: float = 0.2  # how often training hides a word's learned vector, and how often its tag
-    role_loss: float = 1.5  # the weight of side_task.py, where the training files hold syntax
 
 
 class Words(NamedTuple):

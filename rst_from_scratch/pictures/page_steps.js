@@ -28,9 +28,12 @@ function showArcs(index) {
   const first = Math.max(0, Math.min(ROOT + 1 - count, (step.stack.at(-1) ?? 0) - WINDOW + 4));
   const x = (edu) => (Math.max(-3, Math.min(count + 2, edu - first)) + 0.5) * column;
   const inside = (edu) => first <= edu && edu < first + count;
+  const attached = new Set(data.steps.slice(0, index).map(({ arc }) => arc?.[1]));
+  // A step lists only the front of the buffer; the EDUs after those have not been shifted yet.
+  const waiting = (edu) => step.buffer.includes(edu) || (step.bufferSize && edu > Math.max(...step.buffer));
   const shapes = [];
   for (let edu = first; edu < first + count; edu++) {
-    const place = step.stack.includes(edu) ? "stack" : step.buffer.includes(edu) ? "buffer" : "";
+    const place = attached.has(edu) ? "" : waiting(edu) && !step.stack.includes(edu) ? "buffer" : "stack";
     const width = Math.min(column - 2, 44);
     shapes.push(shape("rect", { x: x(edu) - width / 2, y: 108, width, height: 20, rx: 4, class: place }));
     shapes.push(shape("text", { x: x(edu), y: 122 }, edu === ROOT ? "ROOT" : `${edu + 1}`));

@@ -45,14 +45,15 @@ SENTENCES_AT_ONCE = 512
 
 @dataclass(frozen=True)
 class Settings:
-    words: WordSettings = WordSettings(role_loss=2.0)
+    words: WordSettings = WordSettings()
     lstm_size: int = 100  # each direction
     layers: int = 2
     hidden_size: int = 100
     dropout: float = 0.3
+    role_loss: float = 2.0  # the weight of nn/side_task.py, where the training files hold syntax
 
 
-PRESETS: dict[str, dict[str, Any]] = {"default": {}}
+PRESETS: dict[str, dict[str, Any]] = {"default": {"epochs": 14, "rate": 0.0025, "averaging": 0.998}}
 
 
 def read_sentences(params: Params, words: Words, lengths: Array, drop: Dropout = no_dropout) -> Array:
@@ -118,7 +119,7 @@ class Segmenter:
         scores = boundary_scores(params, drop(outputs), lengths)
         signs = numpy.where(begins, 1, -1).astype(numpy.float32)
         loss = -np.sum(log_sigmoid(signs * scores) * (run_places(lengths) > 0)) / len(lengths)
-        return loss + settings.words.role_loss * role_loss(params["roles"], outputs, words.roles)
+        return loss + settings.role_loss * role_loss(params["roles"], outputs, words.roles)
 
     def segment(self, document: Document) -> Document:
         """Cut each of the document's sentences into EDUs. Any EDUs within a sentence are forgotten first."""

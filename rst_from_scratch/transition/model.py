@@ -49,7 +49,7 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
         params["conjunctions"] = init.table(len(CONJUNCTIONS) + 1, CONJUNCTION_SIZE)
     if s.bilstm_size:
         params["edus"] = init_encoder(init, word, s.bilstm_size, LAYOUT_FACTS * BUCKETS, s.context_size)
-        if s.words.role_loss:
+        if s.role_loss:
             params["roles"] = init_affine(init, 2 * s.bilstm_size, len(lexicon.roles))
     if s.head_loss:
         params["heads"] = init_heads(init, s.item_size)

@@ -26,7 +26,7 @@ TABLES = {"words": 18, "tags": 18, "others": 36}  # templates
 
 @dataclass(frozen=True)
 class Settings:
-    words: WordSettings = WordSettings(pretrained="none", shapes=False, word_dropout=0, role_loss=0)
+    words: WordSettings = WordSettings(pretrained="none", shapes=False, word_dropout=0)
 
 
 PRESETS: dict[str, dict[str, Any]] = {"default": {"optimizer": "sgd", "rate": 1.0, "clip": 0.0}}

@@ -13,20 +13,21 @@ class Settings:
     features: str = "fw+lw"
     pair_features: bool = True  # feature (e)
     paragraph_vector_size: int = 0  # t in eq. 1; 0 leaves it out
-    bilstm_size: int = 100  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
-    item_size: int = 128  # x in eq. 1 and 2, and c in eq. 6
+    bilstm_size: int = 128  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
+    item_size: int = 160  # x in eq. 1 and 2, and c in eq. 6
     action_size: int = 16
     stack_size: int = 64
     layers: int = 1
     peepholes: bool = False
     state_size: int = 200  # p in eq. 3
-    dropout: float = 0.3
+    dropout: float = 0.35
 
     # Beyond the paper
     whole_sentences: bool = True  # the LSTM over words reads on from one EDU to the next in a sentence
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     focus_features: bool = True  # eq. 3 also sees the top items themselves, their edges and the layout there
-    head_loss: float = 0.5  # the weight of side_task.py
+    role_loss: float = 1.5  # the weight of nn/side_task.py, where the training files hold syntax
+    head_loss: float = 0.5  # the weight of transition/side_task.py
 
 
 _NETWORK = {
@@ -39,6 +40,7 @@ _NETWORK = {
     "item_size": 64,
     "stack_size": 64,
     "state_size": 64,
+    "dropout": 0.3,
     "role_loss": 0.0,
     "head_loss": 0.0,
     "layers": 2,
@@ -54,7 +56,7 @@ _WME = _STANDARD | {"bilstm_size": 50, "tag_size": 16}
 _WPE = _WME | {"min_count": 2, "rare_as_tag": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "default": {},
+    "default": {"epochs": 12, "rate": 0.003, "averaging": 0.998},
     # Table 2, rows 3-8
     "eduvec": _VECTOR | {"features": ""},
     "eduvec-fw": _VECTOR | {"features": "fw"},

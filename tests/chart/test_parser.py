@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,7 +10,7 @@ from rst_from_scratch.chart.lattice import build_lattice
 from rst_from_scratch.chart.max_margin import plain_loss
 from rst_from_scratch.chart.model import join_score
 from rst_from_scratch.chart.settings import PRESETS
-from rst_from_scratch.errors import RSTError, RSTWarning
+from rst_from_scratch.errors import RSTWarning
 from rst_from_scratch.nn.parameters import flatten, value_and_gradient
 from rst_from_scratch.testing import check_parser, check_tree, documents
 from rst_from_scratch.trees.constituency import binarize, join, leaf
@@ -90,7 +88,7 @@ def test_batched_loss_equals_plain(preset, document, seed):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
     # With dropout on: the search and both scorings must see one draw of the masks.
-    parser = tiny.network("chart", preset, 1, dropout=0.2, hidden_size=8, pair_size=8, margin=5, role_loss=1)
+    parser = tiny.network("chart", preset, 1, dropout=0.2, hidden_size=8, pair_size=8, margin=5)
     (example,) = parser.examples(FIVE)
     # Every tree has as many nodes as any other, so a bias on raw scores cancels.
     cancels = ("join/output/b",) if parser.settings.raw_scores else ()
@@ -101,7 +99,7 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_training_stays_in_float32(preset):
-    parser = tiny.network("chart", preset, dropout=0.3, role_loss=1)
+    parser = tiny.network("chart", preset, dropout=0.3)
     params, (example,) = parser.initial_params(np.random.default_rng(0)), parser.examples(FIVE)
     loss, gradients = value_and_gradient(parser.loss)(params, example, np.random.default_rng(0))
     assert {array.dtype for array in (loss, *flatten(gradients).values())} == {np.dtype("float32")}
@@ -129,9 +127,7 @@ def test_attention_in_pieces_equals_attention_at_once(monkeypatch):
     np.testing.assert_allclose(list(in_pieces.values()), list(at_once.values()))
 
 
-def test_a_long_document_is_parsed_with_a_warning_and_a_longer_one_refused():
+def test_a_long_document_is_parsed_with_a_warning():
     parser = tiny.network("chart")
     with pytest.warns(RSTWarning, match="long document"):
         check_tree(parser.parse(tiny.tagged(Document.from_edus(["it rained"] * 200))).tree, 200)
-    with pytest.raises(RSTError, match="transition"):
-        parser.parse(replace(Document.from_edus(["it"] * 3001), name="long"))

@@ -182,8 +182,8 @@ def test_a_checkpoint_is_not_a_model(models):
 
 def test_syntax_in_the_training_files_is_learned_and_never_read_when_parsing(tmp_path):
     gold = read(Path(__file__).parents[1] / "fixtures" / "flood.conllu")
-    model = train("chart", tmp_path / "m", [gold], [gold])
+    model = train("transition", tmp_path / "m", [gold], [gold])
     assert {"nmod:poss>", "case<"} < set(model.network.lexicon.roles)
     assert not any(token.role for edu in model.prepare(gold).edus for token in edu.tokens)
-    without = train("chart", tmp_path / "m", [gold], [gold], settings={"role_loss": 1e-9})
+    without = train("transition", tmp_path / "m", [gold], [gold], settings={"role_loss": 1e-9})
     assert not np.allclose(*(m.network.params["edus"]["words"]["forward"]["W"] for m in (model, without)))
