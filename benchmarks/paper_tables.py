@@ -130,7 +130,7 @@ def count(gold: list[Document], predicted: list[Document]) -> Counts:
     return {metric: [astuple(document[metric]) for document in documents] for metric in documents[0]}
 
 
-def experiment(data: Path, runs: Path, kind: str, preset: str, seed: int, epochs: int) -> None:
+def experiment(data: Path, runs: Path, kind: str, preset: str, seed: int) -> None:
     """Train one model, unless that is done, and store its counts on test."""
     path = runs / f"{preset}-{seed}.npz"
     if path.with_suffix(".json").exists():
@@ -143,9 +143,7 @@ def experiment(data: Path, runs: Path, kind: str, preset: str, seed: int, epochs
         model = replace(model, network=replace(model.network, settings=settings))
     else:
         kind, preset = ("perceptron", "default") if preset == "perceptron" else (kind, preset)
-        model = train(
-            kind, train_set, dev, path, preset=preset, epochs=epochs, seed=seed, resume=True, quiet=True
-        )
+        model = train(kind, train_set, dev, path, preset=preset, seed=seed, resume=True, quiet=True)
     counts = count(test, [model.parse(document) for document in test])
     write_atomically(path.with_suffix(".json"), json.dumps(counts).encode())
     click.echo(f"{path.stem}: kept epoch {model.about['epoch']}", err=True)
@@ -204,10 +202,8 @@ def markdown(table: Table, test: list[Document], runs: Path) -> str:
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), default="data/gum", show_default=True)
 @click.option("--runs", type=click.Path(path_type=Path), default="runs/tables", show_default=True)
-@click.option("--epochs", type=click.IntRange(1), default=8, show_default=True)
 @click.option("--jobs", type=click.IntRange(1), default=1, show_default=True)
-def main(data: Path, runs: Path, epochs: int, jobs: int) -> None:
-    runs = runs / f"{epochs}-epochs"
+def main(data: Path, runs: Path, jobs: int) -> None:
     wanted = dict.fromkeys(
         (table.kind, row.name, seed)
         for table in TABLES
@@ -217,7 +213,7 @@ def main(data: Path, runs: Path, epochs: int, jobs: int) -> None:
     )
     for borrows in (False, True):
         todo = [job for job in wanted if (job[1] == "no-oov-map") == borrows]
-        Parallel(jobs, batch_size=1)(delayed(experiment)(data, runs, *job, epochs) for job in todo)
+        Parallel(jobs, batch_size=1)(delayed(experiment)(data, runs, *job) for job in todo)
     for table in TABLES:
         click.echo(markdown(table, corpus(data / "test"), runs))
 

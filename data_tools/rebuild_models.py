@@ -42,7 +42,9 @@ def rebuild(part: str, gum: Path, vectors: Path, runs: Path) -> ModelFile:
         return ModelFile(part, {}, (), lexicon, {}, preprocessor.to_arrays(), {})
     stored = train(part, train_set, dev, runs / f"{part}.npz", resume=True).as_file()
     halved = map_arrays(lambda array: array.astype(np.float16), stored.params)
-    return replace(stored, params=halved, preprocessor={}, lexicon=replace(stored.lexicon, vectors=None))
+    about = stored.about | {"english": pretrained.english_checksum()}
+    lexicon = replace(stored.lexicon, vectors=None)
+    return replace(stored, params=halved, preprocessor={}, lexicon=lexicon, about=about)
 
 
 @click.command(help=__doc__)

@@ -77,9 +77,7 @@ class Model:
             network = replace(network, settings=override(network.settings, {"search": search}))
         prepared = self.prepare(document.with_structure(None))
         self._warn_if_foreign(prepared)
-        relations = {(label[1], label[0] == "NN" or label[-1] is True) for label in network.labels}
-        inventory = tuple(sorted(pair for pair in relations if pair[0] not in ("", "ROOT")))
-        return replace(network.parse(prepared, explain), inventory=inventory)
+        return replace(network.parse(prepared, explain), inventory=tuple(sorted(network.inventory)))
 
     def segment(self, document: Document) -> Document:
         """Raw text as EDUs. A document that has EDUs keeps its sentences, and is cut anew within them."""
@@ -115,7 +113,7 @@ class Model:
         write_model_file(Path(path), self.as_file())
 
 
-def load_model(name: str | os.PathLike[str] = "chart") -> Model:
+def load_model(name: str | os.PathLike[str]) -> Model:
     """A shipped model ("chart", "transition" or "segmenter"), or the model file at a path."""
     if isinstance(name, str) and name in pretrained.NAMES:
         return _shipped(name)
@@ -143,17 +141,20 @@ def _load(path: Path) -> Model:
     network_class, module = KINDS[stored.kind]
     try:
         settings, recipe = override(module.Settings(), stored.settings), override(Recipe(), stored.settings)
-        if unknown := set(stored.settings) - set(as_flat(settings)) - set(as_flat(recipe)):
-            raise RSTError(f"its setting '{min(unknown)}' is unknown to this release")
+        # No default may stand in for a missing setting: defaults follow the shipped models, and change.
+        if odd := set(stored.settings) ^ set(as_flat(settings) | as_flat(recipe)):
+            raise RSTError(f"its setting '{min(odd)}' is missing, or unknown to this release")
         if stored.preprocessor:
             preprocessor, lexicon = Preprocessor.from_arrays(stored.preprocessor), stored.lexicon
-        else:
+        elif stored.about.get("english") == pretrained.english_checksum():
             preprocessor, lexicon = english()[0], replace(stored.lexicon, vectors=english()[1])
+        else:
+            raise RSTError("it was shipped with other word vectors than this release has, and holds none")
         network = network_class(settings, lexicon, stored.labels, stored.params)
         arrays = flatten(stored.params)
         for name, blank in flatten(network.initial_params(np.random.default_rng(0))).items():
             if name not in arrays or arrays[name].shape != blank.shape or not np.isfinite(arrays[name]).all():
                 raise RSTError(f"its weights '{name}' are missing, not finite or of the wrong shape")
     except (TypeError, ValueError) as error:
-        raise RSTError(f"{path}: the model file is damaged, or too new: {error}") from error
+        raise RSTError(f"{path}: the model file is damaged, or of another release: {error}") from error
     return Model(stored.kind, network, preprocessor, recipe, stored.about)

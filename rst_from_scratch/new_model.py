@@ -14,7 +14,20 @@ from rst_from_scratch.nn.embeddings import Lexicon
 from rst_from_scratch.nn.parameters import flatten
 from rst_from_scratch.nn.vectors import read_vectors
 from rst_from_scratch.training.settings import Recipe, as_flat, override
+from rst_from_scratch.trees.constituency import UNATTACHED
 from rst_from_scratch.trees.document import Document
+
+# Beside the recipe, what fine-tuning may change. Any other setting decides what the weights mean.
+_TUNABLE = {
+    "dropout",
+    "word_dropout",
+    "min_count",
+    "margin",
+    "search",
+    "split_softmax",
+    "role_weight",
+    "head_weight",
+}
 
 
 def configure(
@@ -47,12 +60,12 @@ def configure(
         model, values = load_model(init), settings or {}
         if model.kind != kind:
             raise RSTError(f"{init}: is a {model.kind} model, not a {kind} model")
+        if fixed := set(values) - _TUNABLE - set(as_flat(Recipe())):
+            raise RSTError(f"--init cannot change the setting {min(fixed)}: the weights would no longer fit")
     network = replace(model.network, settings=override(model.network.settings, values))
     if network.settings.words.pretrained == "none":
         if vectors:
-            raise RSTError(
-                "this preset reads no word vectors: add --set pretrained=frozen, or drop --vectors"
-            )
+            raise RSTError("--vectors would go unused, because this model has the setting pretrained=none")
         network = replace(network, lexicon=replace(network.lexicon, vectors=None))
     return replace(model, network=network, recipe=override(model.recipe, values))
 
@@ -60,26 +73,40 @@ def configure(
 def start_network(model: Model, documents: Sequence[Document], rng: np.random.Generator) -> Any:
     """The model's network, with the words and labels of `documents` (prepared), and weights to start from.
 
-    A trained network keeps its weights, and gains rows for new words. If the documents use relations that
-    it does not know, it forgets its own, and the weights that stood for them.
+    A trained network keeps its weights, and gains rows for new words and labels. It forgets the relations
+    that the documents lack only if most of theirs are new to it, and so belong to another inventory.
     """
     old = model.network
-    labels = sorted({tuple(label) for document in documents for label in old.labels_in(document)})
     if model.kind != "segmenter" and all(len(document.edus) == 1 for document in documents):
         raise RSTError("every training document has a single EDU, so there is no tree to learn from")
-    same_relations = {label[1] for label in labels} <= {label[1] for label in old.labels}
+    labels = sorted({tuple(label) for document in documents for label in old.labels_in(document)})
     tokens = (token for document in documents for edu in document.edus for token in edu.tokens)
-    network = replace(
-        old,
-        lexicon=old.lexicon.grown(old.settings.words, tokens),
-        labels=tuple(dict.fromkeys([*old.labels, *labels] if same_relations else labels)),
-    )
-    params = network.initial_params(rng, documents)
-    if old.params:
-        trained, fresh = flatten(old.params), flatten(old.initial_params(rng, documents[:1]))
-        if {name: a.shape for name, a in trained.items()} != {name: a.shape for name, a in fresh.items()}:
-            raise RSTError("--set changes the shape of the network, so the weights of --init do not fit it")
-        for name, array in flatten(params).items():
-            if same_relations or not name.startswith(old.LABEL_PARAMS):
-                array[tuple(map(slice, trained[name].shape))] = trained[name]
-    return replace(network, params=params)
+    network = replace(old, lexicon=old.lexicon.grown(old.settings.words, tokens), labels=tuple(labels))
+    known, used = ({name for name, _ in each.inventory} - {UNATTACHED} for each in (old, network))
+    if 2 * len(used & known) >= len(used):
+        network = replace(network, labels=tuple(dict.fromkeys([*old.labels, *labels])))
+    network = replace(network, params=network.initial_params(rng, documents))
+    _carry_over(old, network)
+    return network
+
+
+def _carry_over(old: Any, new: Any) -> None:
+    """Words keep their numbers, so an old array fills the start of a new one. Labels are matched by name."""
+    trained, fresh = flatten(old.params), flatten(new.params)
+    for name in trained.keys() & fresh.keys():
+        sources = [list(range(size)) for size in trained[name].shape]
+        targets = sources.copy()
+        if name in old.label_axes():
+            (axis, before), (_, after) = old.label_axes()[name], new.label_axes()[name]
+            sources[axis] = [k for k, label in enumerate(before) if label in after]
+            targets[axis] = [after.index(label) for label in before if label in after]
+        fresh[name][np.ix_(*targets)] = trained[name][np.ix_(*sources)]
+
+
+def describe_vectors(network: Any, documents: Sequence[Document]) -> str:
+    """How much of the training text the pre-trained vectors cover, and how much of each is used."""
+    vectors, settings = network.lexicon.vectors, network.settings.words
+    found = [token.word.lower() in vectors.rows for d in documents for edu in d.edus for token in edu.tokens]
+    used = vectors.size if settings.pretrained == "frozen" else min(vectors.size, settings.word_size)
+    cut = f"; word_size keeps {used} of their {vectors.size} dimensions" * (used < vectors.size)
+    return f"The word vectors cover {sum(found) / len(found):.0%} of the training tokens{cut}."

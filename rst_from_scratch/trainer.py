@@ -4,8 +4,8 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,15 @@ import numpy as np
 from rst_from_scratch.dev_set import describe_baseline, dev_scores, format_scores, hold_out
 from rst_from_scratch.errors import RSTError
 from rst_from_scratch.models import Model
-from rst_from_scratch.new_model import configure, start_network
-from rst_from_scratch.nn.parameters import Params, value_and_gradient
+from rst_from_scratch.new_model import configure, describe_vectors, start_network
+from rst_from_scratch.nn.parameters import Params, flatten, value_and_gradient
 from rst_from_scratch.training.checkpoint import load_checkpoint, save_checkpoint
 from rst_from_scratch.training.loop import Run, fit
 from rst_from_scratch.training.settings import as_flat
 from rst_from_scratch.trees.constituency import UNATTACHED
+from rst_from_scratch.trees.dependency import ROOT
 from rst_from_scratch.trees.document import Document
-from rst_from_scratch.trees.relations import coarsen, recognize_inventory, relations_of
+from rst_from_scratch.trees.relations import coarsen, recognize_inventory, relations_of, rename_relations
 
 
 def train(
@@ -60,25 +61,17 @@ def train(
     if forests := sum(map(_is_forest, [*train, *dev])):
         say(f"{forests} documents have several roots, which a parser learns to join as '{UNATTACHED}'.")
     inventory = recognize_inventory(relations_of(train)) if labels == "coarse" else None
-    train, dev = (
-        [_prepare(model, coarsen(document, inventory)) for document in part] for part in (train, dev)
-    )
+    train, dev = ([_prepare(model, document, inventory) for document in part] for part in (train, dev))
 
     network = start_network(model, train, np.random.default_rng(seed))
     examples = [example for document in train for example in network.examples(document)]
-    conditions = as_flat(network.settings) | as_flat(model.recipe) | {"kind": kind, "seed": seed}
-    conditions |= {
-        "data": _fingerprint([*train, *dev], network),
-        "init": init and Path(init).name,
-        "vectors": vectors and Path(vectors).name,
-    }
-    del conditions["epochs"]  # a finished run may be given more
-    run = Run.starting_from(network.params)
-    if resume and checkpoint.exists():
-        run = load_checkpoint(checkpoint, conditions)
-        say(f"Resuming after epoch {len(run.history)}.")
-    elif resume:
-        say(f"There is no {checkpoint} yet: starting from the beginning.")
+    say(f"Training on {len(train)} documents ({sum(len(document.edus) for document in train):,} EDUs).")
+    if network.lexicon.vectors is not None:
+        say(describe_vectors(network, train))
+    conditions = _conditions(model, network, [*train, *dev], seed)
+    run = _open_run(checkpoint, conditions, resume, model.recipe.epochs, say) or Run.starting_from(
+        network.params
+    )
 
     def score(params: Params) -> dict[str, float]:
         trained = replace(network, params=params)
@@ -88,7 +81,6 @@ def train(
         about = {"documents": len(train), "seed": seed} | {k: run.best_epoch[k] for k in ("epoch", "dev")}
         return replace(model, network=replace(network, params=run.best), about=about)
 
-    say(f"Training on {len(train)} documents ({sum(len(document.edus) for document in train):,} EDUs).")
     say(describe_baseline(kind, dev))
     gradient = network.gradient if kind == "perceptron" else value_and_gradient(network.loss)
     for _ in fit(run, examples, gradient, score, model.recipe, seed, progress=not quiet):
@@ -110,10 +102,11 @@ def train(
     return best_model()
 
 
-def _prepare(model: Model, source: Document) -> Document:
+def _prepare(model: Model, source: Document, inventory: str | None) -> Document:
     """With the model's own tokens, each with the syntactic role that the file gives its place, if any."""
     try:
-        prepared = model.prepare(source)
+        named = rename_relations(source, lambda name: UNATTACHED if name in ("", ROOT) else name)
+        prepared = model.prepare(coarsen(named, inventory))
     except RSTError as error:
         raise RSTError(f"{source.name or 'a document'}: {error}") from None
     roles = {token.start: token.role for edu in source.edus for token in edu.tokens}
@@ -145,12 +138,41 @@ def _check_writable(output: Path) -> None:
         raise RSTError(f"{output}: cannot write a model file there")
 
 
-def _fingerprint(documents: Sequence[Document], network: Any) -> str:
-    """Of plain values only, so that it stays the same in later releases."""
-    contents = [
-        [[(edu.text, edu.sentence, edu.paragraph) for edu in document.edus]]
-        + [(arc.head, arc.relation, arc.depth) for arc in (document.dependencies if document.parsed else ())]
-        for document in documents
-    ]
-    digest = hashlib.sha256(json.dumps([contents, network.lexicon.words, network.labels]).encode())
-    return digest.hexdigest()[:12]
+def _conditions(model: Model, network: Any, documents: Sequence[Document], seed: int) -> dict[str, Any]:
+    """What a resumed run must share with its checkpoint. Plain values, so that releases agree on them."""
+    texts = [[(e.text, e.sentence, e.paragraph) for e in document.edus] for document in documents]
+    trees = [[astuple(arc) for arc in document.dependencies] for document in documents if document.parsed]
+    data = json.dumps([texts, trees, network.lexicon.words, network.lexicon.roles, network.labels])
+    vectors = [] if network.lexicon.vectors is None else [network.lexicon.vectors.codes]
+    start = [array for _, array in sorted(flatten(model.network.params).items())]
+    contents = {"data": [data.encode()], "vectors": vectors, "--init model": start}
+    digests = {name: hashlib.sha256(b"".join(parts)).hexdigest()[:12] for name, parts in contents.items()}
+    conditions = (
+        {"kind": model.kind, "seed": seed} | as_flat(network.settings) | as_flat(model.recipe) | digests
+    )
+    del conditions["epochs"]  # a finished run may be given more
+    return conditions
+
+
+def _open_run(
+    checkpoint: Path, conditions: dict[str, Any], resume: bool, epochs: int, say: Callable[[str], None]
+) -> Run | None:
+    """The run to go on with, if any. Forgetting --resume must not cost the work that was done."""
+    if not checkpoint.exists():
+        if resume:
+            say(f"There is no {checkpoint} yet: starting from the beginning.")
+        return None
+    if resume:
+        run = load_checkpoint(checkpoint, conditions)
+        say(f"Resuming after epoch {len(run.history)}.")
+        return run
+    try:
+        done = len(load_checkpoint(checkpoint, conditions).history)
+    except RSTError:
+        done = epochs
+    if done < epochs:
+        raise RSTError(
+            f"{checkpoint}: holds {done} of this run's {epochs} epochs: add --resume, or delete it"
+        )
+    say("An earlier run's model and checkpoint will be replaced after the first epoch.")
+    return None

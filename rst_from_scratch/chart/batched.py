@@ -32,16 +32,16 @@ from rst_from_scratch.nn.tensor import Half, halves, join_halves
 ROWS_AT_ONCE = 2048  # of attention: keeps its arrays in the processor's cache, and bounds the memory
 
 
-class Encoded(NamedTuple):
+class Reading(NamedTuple):
     """All that dropout touches. Whatever is scored from one of these shares one draw of the masks."""
 
     words: Array  # (words, embedding size)
     edus: Array  # (n, EDU vector size)
 
 
-def encode_document(params: Params, inputs: Inputs, drop: Dropout = no_dropout) -> Encoded:
+def encode_document(params: Params, inputs: Inputs, drop: Dropout = no_dropout) -> Reading:
     words = drop(embed(params["embeddings"], inputs.words))
-    return Encoded(words, encode(params["edus"], words, inputs.phrases, drop).vectors)
+    return Reading(words, encode(params["edus"], words, inputs.phrases, drop).vectors)
 
 
 def _read_from(params: Params, edus: Array, origins: Array, lengths: Array, step: int) -> tuple[Array, Array]:
@@ -59,9 +59,11 @@ def _read_from(params: Params, edus: Array, origins: Array, lengths: Array, step
 def span_vectors(params: Params, edus: Array, starts: Array, ends: Array) -> tuple[Array, list[Array]]:
     """h of eq. 11 for each span, and the attention weights of all the spans, end to end and in pieces."""
     lengths = ends - starts
-    forward, first = _read_from(params["spans"]["forward"], edus, starts, lengths, 1)
-    backward, last = _read_from(params["spans"]["backward"], edus, ends - 1, lengths, -1)
-    h_s = np.concatenate([take(forward, first + lengths - 1), take(backward, last + lengths - 1)], axis=1)
+    forward, f_origin = _read_from(params["spans"]["forward"], edus, starts, lengths, 1)
+    backward, b_origin = _read_from(params["spans"]["backward"], edus, ends - 1, lengths, -1)
+    h_s = np.concatenate(
+        [take(forward, f_origin + lengths - 1), take(backward, b_origin + lengths - 1)], axis=1
+    )
     if "attention" not in params:
         return h_s, []
 
@@ -74,7 +76,8 @@ def span_vectors(params: Params, edus: Array, starts: Array, ends: Array) -> tup
     for spans in numpy.split(numpy.arange(len(starts)), pieces):
         runs = lengths[spans]
         span, place = spans[run_numbers(runs)], run_places(runs)  # one row for each EDU of each span
-        f, b = first[span] + place, last[span] + lengths[span] - 1 - place
+        f = f_origin[span] + place  # that EDU's row in `forward`
+        b = b_origin[span] + lengths[span] - 1 - place  # and in `backward`, which met it from the other end
         M = tanh(take(forward_keys, f) + take(backward_keys, b) + take(queries, span))  # eq. 7
         weights.append(np.exp(run_log_softmax(M @ attention["w_alpha"], runs)))  # eq. 8
         weighted = weights[-1].reshape(-1, 1) * np.concatenate([take(forward, f), take(backward, b)], axis=1)
@@ -86,7 +89,7 @@ class BatchedScorer:
     """Holds cache 2 for a list of spans. Called with pairs of their numbers, gives the classifiers' input."""
 
     def __init__(
-        self, params: Params, settings: Settings, inputs: Inputs, encoded: Encoded, starts: Array, ends: Array
+        self, params: Params, settings: Settings, inputs: Inputs, encoded: Reading, starts: Array, ends: Array
     ) -> None:
         self.params, self.settings, self.inputs = params, settings, inputs
         self.starts, self.ends = starts, ends

@@ -15,6 +15,8 @@ from rst_from_scratch.nn.operations import Array, one_hot
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.layout import BUCKETS, breaks, layout
 
+NEAR = 6
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -59,30 +61,48 @@ def feature_count(settings: Settings) -> int:
 
 
 def split_features(settings: Settings, inputs: Inputs, start: Array, split: Array, end: Array) -> Array:
-    """(..., feature_count). Counts enter as logarithms."""
+    """(..., feature_count). Counts enter as logarithms, and everything is scaled to be about 1."""
     columns = []
-    spans = [(start, split), (split, end), (start, end)]
     if settings.shallow_features:
-        columns += [np.log(b - a) / 2 for a, b in spans[:2]]
-        columns += [np.log(inputs.first_word[b] - inputs.first_word[a]) / 4 for a, b in spans[:2]]
-        columns += [inputs.sentence[a] == inputs.sentence[b - 1] for a, b in spans]
+        columns += _shallow(inputs, start, split, end)
     if settings.layout_features:
-        columns += [inputs.breaks[edge] == kind for edge in (start, split, end) for kind in range(4)]
-        for unit in (inputs.sentence, inputs.paragraph):
-            columns += [np.log1p(unit[b - 1] - unit[a]) / 2 for a, b in spans[:2]]
-            columns += [unit[a] == unit[b - 1] for a, b in spans[:2]]
+        columns += _layout(inputs, start, split, end)
     if settings.overlap_features:
-        near = np.maximum(start, split - 6), np.minimum(end, split + 6)
-        columns += [_cosine(inputs, start, split, end), _cosine(inputs, near[0], split, near[1])]
-        columns += [np.sqrt(columns[-2])]
-    features = np.empty((len(columns), *np.shape(split)), np.float32)
-    for k, column in enumerate(columns):
-        features[k] = column
-    return features.T
+        columns += _overlap(inputs, start, split, end)
+    return np.array(columns, np.float32).reshape(len(columns), *np.shape(split)).T
+
+
+def _shallow(inputs: Inputs, start: Array, split: Array, end: Array) -> list[Array]:
+    """Table 1: each span's EDUs and words, and whether each, and both together, lie in one sentence."""
+    spans, words, sentence = [(start, split), (split, end)], inputs.first_word, inputs.sentence
+    return [
+        *(np.log(b - a) / 2 for a, b in spans),
+        *(np.log(words[b] - words[a]) / 4 for a, b in spans),
+        *(sentence[a] == sentence[b - 1] for a, b in [*spans, (start, end)]),
+    ]
+
+
+def _layout(inputs: Inputs, start: Array, split: Array, end: Array) -> list[Array]:
+    """The kind of break at the three edges, and how many sentences and paragraphs each span crosses."""
+    columns = [inputs.breaks[edge] == kind for edge in (start, split, end) for kind in range(4)]
+    for unit in (inputs.sentence, inputs.paragraph):
+        crossed = [unit[split - 1] - unit[start], unit[end - 1] - unit[split]]
+        columns += [np.log1p(count) / 2 for count in crossed] + [count == 0 for count in crossed]
+    return columns
+
+
+def _overlap(inputs: Inputs, start: Array, split: Array, end: Array) -> list[Array]:
+    """How alike the two spans' words are, in whole and within NEAR EDUs of the split."""
+    whole = 4 * similarity(inputs, start, split, end)
+    near = 4 * similarity(inputs, np.maximum(start, split - NEAR), split, np.minimum(end, split + NEAR))
+    return [whole, near, np.sqrt(whole)]
 
 
 def _shared_words(document: Document) -> Array:
-    """Running sums of the dot products of the EDUs' bags of nouns, verbs and adjectives."""
+    """Running sums of the dot products of the EDUs' bags of nouns, verbs and adjectives.
+
+    A word weighs log((n + 1) / the number of EDUs that hold it), so that common ones count for little.
+    """
     bags = [{t.lemma.lower() for t in edu.tokens if t.tag[:2] in ("NN", "VB", "JJ")} for edu in document.edus]
     counts = Counter(word for bag in bags for word in bag)
     holders: dict[str, list[int]] = {}
@@ -95,10 +115,12 @@ def _shared_words(document: Document) -> Array:
     return products.cumsum(axis=0).cumsum(axis=1)
 
 
-def _cosine(inputs: Inputs, start: Array, split: Array, end: Array) -> Array:
+def similarity(inputs: Inputs, start: Array, split: Array, end: Array) -> Array:
+    """The cosine of the two spans' bags of words, damped by 1 so that an empty bag gives 0."""
+
     def dot(a: Array, b: Array, c: Array, d: Array) -> Array:
         sums = inputs.shared
         return np.maximum(sums[b, d] - sums[a, d] - sums[b, c] + sums[a, c], 0)
 
     lengths = np.sqrt(dot(start, split, start, split) * dot(split, end, split, end))
-    return 4 * dot(start, split, split, end) / (lengths + 1)
+    return dot(start, split, split, end) / (lengths + 1)

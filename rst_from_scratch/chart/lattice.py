@@ -12,9 +12,10 @@ import numpy as np
 
 from rst_from_scratch.nn.operations import Array
 from rst_from_scratch.trees.constituency import Tree, binarize, join, leaf
+from rst_from_scratch.trees.layout import EDGE, PARAGRAPH, SENTENCE
 
 # For each search: the kinds of break that end a unit to be kept whole, and how many units one chart joins.
-SEARCHES = {"paragraphs": ((1, 2), 96), "sentences": ((1,), 160), "full": ((), 260)}
+SEARCHES = {"paragraphs": ((SENTENCE, PARAGRAPH), 96), "sentences": ((SENTENCE,), 160), "full": ((), 260)}
 BLOCK = 48  # more units than that are first joined in blocks of at most this many
 
 
@@ -48,7 +49,7 @@ def build_lattice(breaks: Array, search: str) -> Lattice:
     kinds, most = SEARCHES[search]
     n = len(breaks) - 1
     tiers, blocked = [np.arange(n + 1)], False  # each tier lists the edges of its units
-    for kind in (*kinds, 3):
+    for kind in (*kinds, EDGE):
         groups = np.flatnonzero(np.asarray(breaks) >= kind)
         while np.diff(np.searchsorted(tiers[-1], groups)).max() > most:
             tiers.append(_blocks(tiers[-1], groups, most))

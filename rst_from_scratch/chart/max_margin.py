@@ -16,7 +16,7 @@ import autograd.numpy as np
 import numpy
 from autograd.tracer import getval
 
-from rst_from_scratch.chart.batched import BatchedScorer, Encoded, encode_document, search
+from rst_from_scratch.chart.batched import BatchedScorer, Reading, encode_document, search
 from rst_from_scratch.chart.caches import CachedScorer
 from rst_from_scratch.chart.cky import cky_over_subtrees
 from rst_from_scratch.chart.features import Inputs
@@ -50,22 +50,22 @@ def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Input
         label = labels.pairs[labels.choose(weights, v)]
         return join_score(weights, settings, v) + cost, join(left, right, *label)
 
-    def classifier_input(left: Tree, right: Tree) -> Array:
+    def v_of(left: Tree, right: Tree) -> Array:
         return traced(left.start, left.end, right.end, labels.below(left, right))
 
     def score(tree: Tree) -> Array:
-        return sum(join_score(params, settings, classifier_input(*n.children)) for n in tree.inner_nodes())
+        return sum(join_score(params, settings, v_of(*n.children)) for n in tree.inner_nodes())
 
     _, rival = cky_over_subtrees(inputs.n, combine)
     cost = settings.margin * sum(node.span not in gold_spans for node in rival.inner_nodes())
     loss = relu(score(rival) + cost - score(gold))
     for node in gold.inner_nodes():
-        v = classifier_input(*node.children)
+        v = v_of(*node.children)
         loss -= log_softmax(classify(params["nuclearity"], v))[NUCLEARITIES.index(node.nuclearity)]
         loss -= log_softmax(classify(params["relation"], v))[labels.relations.index(node.relation)]
         if settings.split_softmax:
             splits = range(node.start + 1, node.end)
-            v = np.stack([classifier_input(best[node.start, k], best[k, node.end]) for k in splits])
+            v = np.stack([v_of(best[node.start, k], best[k, node.end]) for k in splits])
             loss -= log_softmax(join_score(params, settings, v))[splits.index(node.children[0].end)]
     return loss / (inputs.n - 1)
 
@@ -111,28 +111,28 @@ def batched_loss(
     encoded = encode_document(params, inputs, drop)
     cost = numpy.full(len(lattice.starts), settings.margin)
     cost[gold.spans] = 0
-    untraced = Encoded(*map(getval, encoded))
+    untraced = Reading(*map(getval, encoded))
     scorer = BatchedScorer(weights, settings, inputs, untraced, lattice.starts, lattice.ends)
     cells = search(lattice, scorer, partial(labels.choose_relation, weights), cost)
     rival = cells.nodes()
 
     # Score again, traced this time, only the splits that the loss mentions.
-    groups = [(gold.lefts, gold.rights), (cells.left[rival], cells.right[rival])]
-    groups += [gold.options] * settings.split_softmax
-    used = numpy.unique(numpy.concatenate([part for group in groups for part in group]))
+    rival_parts = cells.left[rival], cells.right[rival]
+    parts = [gold.lefts, gold.rights, *rival_parts, *(gold.options if settings.split_softmax else ())]
+    used = numpy.unique(numpy.concatenate(parts))
     scorer = BatchedScorer(params, settings, inputs, encoded, lattice.starts[used], lattice.ends[used])
 
-    def classifier_input(lefts: Array, rights: Array, below: Array = None) -> Array:
+    def v_of(lefts: Array, rights: Array, below: Array = None) -> Array:
         below = cells.below(lefts, rights) if below is None else below
         return scorer(numpy.searchsorted(used, lefts), numpy.searchsorted(used, rights), below)
 
-    v = classifier_input(gold.lefts, gold.rights, gold.below)
-    rival_score = np.sum(join_score(params, settings, classifier_input(*groups[1])))
+    v = v_of(gold.lefts, gold.rights, gold.below)
+    rival_score = np.sum(join_score(params, settings, v_of(*rival_parts)))
     loss = relu(rival_score + float(cost[rival].sum()) - np.sum(join_score(params, settings, v)))
     loss += cross_entropy(classify(params["nuclearity"], v), gold.nuclearities)
     loss += cross_entropy(classify(params["relation"], v), gold.relations)
     if settings.split_softmax:
-        scores = join_score(params, settings, classifier_input(*gold.options))
+        scores = join_score(params, settings, v_of(*gold.options))
         correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))
         loss -= np.sum(take(run_log_softmax(scores, gold.option_counts), correct))
     return loss / (inputs.n - 1)

@@ -9,7 +9,7 @@ import numpy as np
 from rst_from_scratch.chart.batched import (
     BatchedScorer,
     Cells,
-    Encoded,
+    Reading,
     encode_document,
     search,
     span_vectors,
@@ -38,11 +38,23 @@ class ChartParser:
     labels: tuple[tuple[str, str], ...]  # nuclearity and relation
     params: Params
 
-    LABEL_PARAMS = ("relation/output/", "below")  # those that mean nothing under other labels
-
     @cached_property
     def label_set(self) -> Labels:
         return Labels(self.labels)
+
+    @property
+    def inventory(self) -> set[tuple[str, bool]]:
+        """Each relation, and whether it is multinuclear."""
+        return {(relation, nuclearity == "NN") for nuclearity, relation in self.labels}
+
+    def label_axes(self) -> dict[str, tuple[int, Sequence[object]]]:
+        """The arrays that have a place for each label: along which axis, and in what order."""
+        names = self.label_set.relations
+        return {
+            "relation/output/W": (1, names),
+            "relation/output/b": (0, names),
+            "below": (0, [None, *names]),
+        }
 
     @staticmethod
     def labels_in(document: Document) -> set[tuple[str, str]]:
@@ -94,7 +106,7 @@ class ChartParser:
         return replace(parsed, explanation=explanation) if explain else parsed
 
     def _explain(
-        self, lattice: Lattice, cells: Cells, scorer: BatchedScorer, encoded: Encoded, v: Array
+        self, lattice: Lattice, cells: Cells, scorer: BatchedScorer, encoded: Reading, v: Array
     ) -> ChartExplanation:
         params, nodes, splits = self.params, cells.nodes(), lattice.splits()
         starts, ends = lattice.starts.tolist(), lattice.ends.tolist()

@@ -31,34 +31,28 @@ class Settings:
     overlap_features: bool = True  # how many words the two spans share
 
 
+# The paper's presets state every value, so that tuning the defaults never changes them.
 _NETWORK = {
-    "lemmas": True,
-    "min_count": 1,
-    "tag_size": 10,
-    "pretrained": "mapped",
-    "shapes": False,
-    "word_dropout": 0.0,
-    "edu_size": 64,
-    "raw_scores": False,
-    "dropout": 0.3,
-    "context_size": 0,
-    "layout_features": False,
-    "overlap_features": False,
-    "optimizer": "adadelta",
-    "rate": 3.0,
+    **{"word_size": 50, "tag_size": 10, "lemmas": True, "min_count": 1, "rare_as_tag": False},
+    **{"pretrained": "mapped", "shapes": False, "word_dropout": 0.0, "dropout": 0.3},
+    **{"edu_size": 64, "span_size": 64, "attention_size": 32, "pair_size": 128, "rank": 1, "hidden_size": 64},
+    **{"word_features_size": 0, "shallow_features": True, "subtree_relations": False},
+    **{"margin": 0.3, "init_limit": 0.0, "search": "paragraphs", "raw_scores": False, "split_softmax": True},
+    **{"context_size": 0, "layout_features": False, "overlap_features": False},
+    **{"epochs": 6, "optimizer": "adadelta", "rate": 3.0, "batch_size": 1, "clip": 5.0, "averaging": 0.995},
 }
 _BASIC = _NETWORK | {"attention_size": 0, "rank": 0, "shallow_features": False}
 _FULL = _NETWORK | {"word_features_size": 32, "subtree_relations": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "default": {"epochs": 16, "rate": 0.0025, "averaging": 0.998},
+    "default": {"epochs": 10, "rate": 0.0025, "averaging": 0.998},
     # Tables 2 and 3: the paper's network, trained in a way that gets somewhere in minutes on a CPU.
     "basic": _BASIC,
     "att": _BASIC | {"attention_size": 32},
     "att-te": _BASIC | {"attention_size": 32, "rank": 1},
     "att-te-hf": _FULL,
     "no-oov-map": _FULL | {"pretrained": "tuned"},
-    # Every value that the paper states, literally.
+    # Every value that the paper states, literally. It gives no size for its mini-batches.
     "paper": _FULL
     | {"init_limit": 0.012, "rate": 0.012, "batch_size": 4, "averaging": 0.0, "clip": 0.0}
     | {"search": "full", "split_softmax": False},

@@ -127,9 +127,9 @@ class Lexicon:
 
 def init_embeddings(init: Initializer, settings: WordSettings, lexicon: Lexicon) -> Params:
     words = init.table(len(lexicon.words), settings.word_size)
-    if settings.pretrained in ("tuned", "mapped"):
-        start = lexicon.pretrained(lexicon.words, settings.word_size)
-        words = numpy.where(start != 0, start, words)
+    if settings.pretrained in ("tuned", "mapped") and lexicon.vectors is not None:
+        start, size = lexicon.pretrained(lexicon.words, settings.word_size), lexicon.vectors.size
+        words[start.any(axis=1), :size] = start[start.any(axis=1), :size]
     return {"words": words, "tags": init.table(len(lexicon.tags), settings.tag_size)}
 
 
@@ -143,6 +143,13 @@ def embed(params: Params, words: Words) -> Array:
     if words.mapped is not None:
         learned = learned * ~words.mapped.any(axis=1, keepdims=True) + words.mapped
     return np.concatenate([learned, take(params["tags"], words.tags), words.fixed], axis=1)
+
+
+def without_tags(settings: WordSettings, embedded: Array) -> tuple[Array, Array]:
+    """What `embed` gave, in two: all that describes the word, and the tag's vector."""
+    a, b = settings.word_size, settings.word_size + settings.tag_size
+    learned, tags, fixed = (take(embedded.T, part).T for part in (slice(a), slice(a, b), slice(b, None)))
+    return np.concatenate([learned, fixed], axis=1), tags
 
 
 def hide_words(words: Words, rate: float, rng: numpy.random.Generator) -> Words:

@@ -72,9 +72,11 @@ def value_and_gradient(loss: Callable[..., Array]) -> Callable[..., tuple[Array,
 
     def both(params: Params, *arguments: Any) -> tuple[Array, Params]:
         names, arrays = zip(*flatten(params).items())
-        value, gradients = value_and_grad(lambda boxes: loss(unflatten(dict(zip(names, boxes))), *arguments))(
-            arrays
-        )
+
+        def of_arrays(boxes: tuple[Array, ...]) -> Array:
+            return loss(unflatten(dict(zip(names, boxes))), *arguments)
+
+        value, gradients = value_and_grad(of_arrays)(arrays)
         return value, unflatten(dict(zip(names, gradients)))
 
     return both

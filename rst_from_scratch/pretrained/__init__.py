@@ -1,6 +1,12 @@
 """The shipped models. They share `english.npz`: the word vectors, tagger, lemmas and sentence splitter."""
 
+import zlib
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 NAMES = ("chart", "transition", "segmenter")
+
+
+def english_checksum() -> int:
+    """A shipped model records this, so that it is never run with other vectors than it was trained with."""
+    return zlib.crc32((FOLDER / "english.npz").read_bytes())

@@ -50,7 +50,7 @@ class Settings:
     layers: int = 2
     hidden_size: int = 100
     dropout: float = 0.3
-    role_loss: float = 2.0  # the weight of nn/side_task.py, where the training files hold syntax
+    role_weight: float = 2.0  # the weight of nn/side_task.py, where the training files hold syntax
 
 
 PRESETS: dict[str, dict[str, Any]] = {"default": {"epochs": 14, "rate": 0.0025, "averaging": 0.998}}
@@ -80,7 +80,10 @@ class Segmenter:
     labels: tuple[Any, ...]  # none; the parsers have some
     params: Params
 
-    LABEL_PARAMS = ()
+    inventory = frozenset[tuple[str, bool]]()
+
+    def label_axes(self) -> dict[str, Any]:
+        return {}
 
     @staticmethod
     def labels_in(document: Document) -> set[Any]:
@@ -119,7 +122,7 @@ class Segmenter:
         scores = boundary_scores(params, drop(outputs), lengths)
         signs = numpy.where(begins, 1, -1).astype(numpy.float32)
         loss = -np.sum(log_sigmoid(signs * scores) * (run_places(lengths) > 0)) / len(lengths)
-        return loss + settings.role_loss * role_loss(params["roles"], outputs, words.roles)
+        return loss + settings.role_weight * role_loss(params["roles"], outputs, words.roles)
 
     def segment(self, document: Document) -> Document:
         """Cut each of the document's sentences into EDUs. Any EDUs within a sentence are forgotten first."""

@@ -61,12 +61,10 @@ def fit(
                 losses += [float(loss) for loss, _ in results]
                 mean = _mean([flatten(gradients) for _, gradients in results])
                 length = math.sqrt(sum(float(np.vdot(array, array)) for array in mean.values()))
-                if not math.isfinite(length + sum(losses[-len(batch) :])):
-                    raise RSTError(
-                        f"the loss or its gradient is no longer finite in epoch {epoch}: "
-                        "lower the learning rate (--set rate=...)"
-                    )
+                _require_finite(length + sum(losses[-len(batch) :]), epoch)
                 _update(run, mean, length, recipe)
+        with np.errstate(all="ignore"):  # the last update has met no loss yet
+            _require_finite(sum(float(np.vdot(w, w)) for w in flatten(run.average).values()), epoch)
         seconds = time.perf_counter() - began
         dev = score(run.average)
         run.history.append(
@@ -75,6 +73,14 @@ def fit(
         if run.best_epoch["epoch"] == epoch:
             run.best = map_arrays(np.copy, run.average)
         yield run
+
+
+def _require_finite(value: float, epoch: int) -> None:
+    if not math.isfinite(value):
+        raise RSTError(
+            f"the loss or the weights are no longer finite in epoch {epoch}: "
+            "lower the step size (--set rate=...)"
+        )
 
 
 def _mean(gradients: list[dict[str, Array]]) -> dict[str, Array]:

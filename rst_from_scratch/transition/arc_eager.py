@@ -38,7 +38,9 @@ def allows(state: State, action: Action) -> bool:
     if not state.stack:
         return False
     attached = state.stack.first[1]
-    return action.kind == LEFT_HEAD or attached == (action == REDUCE)
+    if action == REDUCE:
+        return attached
+    return action.kind == LEFT_HEAD or not attached  # RIGHT-HEAD would give the top a second head
 
 
 def apply(state: State, action: Action) -> State:

@@ -36,6 +36,11 @@ class Action(NamedTuple):
 SHIFT, SWAP, FINISH = Action("SHIFT"), Action("SWAP"), Action(RIGHT_HEAD, ROOT)
 
 
+def relations_in(actions: Iterable[Action]) -> set[tuple[str, bool]]:
+    """Each relation that these actions can give an arc, and whether it is multinuclear."""
+    return {(action.relation, action.multinuclear) for action in actions if action.relation not in ("", ROOT)}
+
+
 class Item(NamedTuple):
     """A part of the tree: its head, and the first and the last EDU that it covers."""
 
@@ -72,9 +77,10 @@ class Options(NamedTuple):
 def options(state: State) -> Options:
     shift = bool(state.buffer) and (state.buffer.first.head != state.n or len(state.stack) == 1)
     if len(state.stack) < 2:
-        return Options(shift, False, False, False)
+        return Options(shift, reduce=False, in_order=False, finish=False)
     top, under = state.stack.first.head, state.stack.rest.first.head
-    return Options(shift, top != state.n, under < top != state.n, top == state.n)
+    two_edus = top != state.n
+    return Options(shift, reduce=two_edus, in_order=two_edus and under < top, finish=not two_edus)
 
 
 def allows(options: Options, action: Action) -> bool:

@@ -90,7 +90,7 @@ def batched_loss(params: Params, settings: Settings, inputs: Inputs, plan: Plan,
     scores = action_scores(params, settings, inputs, tops, edus, plan.focused)
     loss = cross_entropy(scores + plan.feasibility, plan.path) / len(plan.path)
     if "roles" in params:
-        loss += settings.role_loss * role_loss(params["roles"], outputs, inputs.words.roles)
+        loss += settings.role_weight * role_loss(params["roles"], outputs, inputs.words.roles)
     if "heads" in params:
-        loss += settings.head_loss * head_loss(params["heads"], inputs, edus, plan.heads)
+        loss += settings.head_weight * head_loss(params["heads"], inputs, edus, plan.heads)
     return loss

@@ -10,7 +10,7 @@ from rst_from_scratch.nn.encoder import Phrases
 from rst_from_scratch.nn.operations import Array, one_hot, run_starts
 from rst_from_scratch.transition.arc_standard import Item, State
 from rst_from_scratch.trees.document import EDU, Document
-from rst_from_scratch.trees.layout import BUCKETS, breaks, bucket, layout, places, run_lengths
+from rst_from_scratch.trees.layout import BUCKETS, EDGE, breaks, bucket, layout, places, run_lengths
 
 WORD_FEATURES = ("fw", "sw", "lw")  # (a) the first, second and last word
 TAG_FEATURES = ("fp", "sp", "lp")  # (b) their tags
@@ -28,10 +28,8 @@ _CONJUNCTION = {word: k for k, word in enumerate(CONJUNCTIONS, 1)}
 
 
 def feature_names(setting: str) -> list[str]:
-    names, known = (
-        setting.replace("+", " ").split(),
-        (*WORD_FEATURES, *TAG_FEATURES, "position", "conjunction"),
-    )
+    names = setting.replace("+", " ").split()
+    known = (*WORD_FEATURES, *TAG_FEATURES, "position", "conjunction")
     if unknown := [name for name in names if name not in known]:
         raise RSTError(f"there is no feature '{unknown[0]}': join some of {', '.join(known)} with +")
     return names
@@ -83,7 +81,7 @@ def prepare(
         np.array([_conjunction(edu) for edu in edus]),
         np.array([*sentence, sentence[-1] + 1]),
         np.array([*paragraph, paragraph[-1] + 1]),
-        np.array([*breaks(document), 3]),
+        np.array([*breaks(document), EDGE]),
     )
 
 
@@ -91,14 +89,14 @@ def _conjunction(edu: EDU) -> int:
     return next((_CONJUNCTION[word] for t in edu.tokens if (word := t.word.lower()) in _CONJUNCTION), 0)
 
 
+# The EDUs that a decision turns on, as columns of `focus`: the heads of the top three stack items, the first
+# and last EDUs of the top two, and the heads of the first two buffer items.
 FOCUS = 9
-PAIR_FEATURES = 2
-LAYOUT_FEATURES = 6 * 4 + 5 * 3 + 5
+TOP, UNDER, THIRD, TOP_FIRST, TOP_LAST, UNDER_FIRST, UNDER_LAST, FRONT, SECOND = range(FOCUS)
 
 
 def focus(state: State) -> Array:
-    """The EDUs that a decision turns on: the heads of the top three stack items, the edges of the top two,
-    the front of the buffer and the EDU after it. Position n, ROOT, stands in for what is missing."""
+    """(FOCUS,) positions. Position n, ROOT, stands in for what is missing."""
     root = Item(state.n, state.n, state.n)
     top, under, third, *_ = *state.stack.take(3), root, root, root
     front, second, *_ = *state.buffer.take(2), root, root
@@ -106,22 +104,28 @@ def focus(state: State) -> Array:
     return np.array([top.head, under.head, third.head, *edges, front.head, second.head])
 
 
+PAIR_FEATURES = 2
+
+
 def pair_features(inputs: Inputs, focused: Array) -> Array:
     """(e) Whether the top EDUs of stack and buffer share a sentence, and a paragraph."""
-    top, front = focused[..., 0], focused[..., 7]
+    top, front = focused[..., TOP], focused[..., FRONT]
     shared = [unit[top] == unit[front] for unit in (inputs.sentence, inputs.paragraph)]
     return np.array(shared, np.float32).T
 
 
+_EDGES = np.array([TOP_FIRST, TOP_LAST, UNDER_FIRST, TOP, UNDER, THIRD])
+_AFTER = _EDGES == TOP_LAST  # the break after this one; before the others
+_PAIRS = np.array(
+    [(UNDER, TOP), (TOP_FIRST, TOP_LAST), (UNDER_FIRST, UNDER_LAST), (TOP, FRONT), (THIRD, UNDER)]
+)
 _ONE_HOT = np.eye(4, dtype=np.float32)
-_FROM, _TO = [1, 3, 5, 0, 2], [0, 4, 6, 7, 1]  # the two heads, each item's extent, and on to the neighbours
+LAYOUT_FEATURES = 4 * len(_EDGES) + (3 + 1) * len(_PAIRS)
 
 
 def layout_features(inputs: Inputs, focused: Array) -> Array:
-    """The breaks around the top two items and their heads, and how far apart they all are."""
-    edges = inputs.breaks[focused[..., [3, 4, 5, 0, 1, 2]] + [0, 1, 0, 0, 0, 0]]
-    a, b = focused[..., _FROM], focused[..., _TO]
-    apart = inputs.distance(a, b)
-    shape = (*focused.shape[:-1], -1)
-    distances = np.log1p(np.abs(b - a), dtype=np.float32) / 2
-    return np.concatenate([_ONE_HOT[edges].reshape(shape), _ONE_HOT[apart, :3].reshape(shape), distances], -1)
+    """The kind of break at each of `_EDGES`; for each of `_PAIRS`, what they share and their distance."""
+    a, b, shape = focused[..., _PAIRS[:, 0]], focused[..., _PAIRS[:, 1]], (*focused.shape[:-1], -1)
+    edges = _ONE_HOT[inputs.breaks[focused[..., _EDGES] + _AFTER]].reshape(shape)
+    shared = _ONE_HOT[inputs.distance(a, b), :3].reshape(shape)
+    return np.concatenate([edges, shared, np.log1p(np.abs(b - a), dtype=np.float32) / 2], axis=-1)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import autograd.numpy as np
 import numpy
 
-from rst_from_scratch.nn.embeddings import Lexicon, embed, embedding_size, init_embeddings
+from rst_from_scratch.errors import RSTError
+from rst_from_scratch.nn.embeddings import Lexicon, embed, embedding_size, init_embeddings, without_tags
 from rst_from_scratch.nn.encoder import Encoded, encode, init_encoder
 from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, one_hot, relu, take, tanh
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
@@ -24,13 +25,14 @@ CONJUNCTION_SIZE = 16
 
 
 def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions: int) -> Params:
-    s, word = settings, embedding_size(settings.words, lexicon)
-    sizes = dict.fromkeys(WORD_FEATURES, word - s.words.tag_size) | dict.fromkeys(
-        TAG_FEATURES, s.words.tag_size
-    )
+    s, tag = settings, settings.words.tag_size
+    word = embedding_size(s.words, lexicon) - tag
+    sizes = dict.fromkeys(WORD_FEATURES, word) | dict.fromkeys(TAG_FEATURES, tag)
     sizes |= {"position": features.POSITIONS * BUCKETS, "conjunction": CONJUNCTION_SIZE}
     edu = sum(sizes[name] for name in features.feature_names(s.features)) + s.paragraph_vector_size
     edu += 2 * (s.bilstm_size + s.context_size) if s.bilstm_size else 0
+    if not edu:
+        raise RSTError("nothing describes an EDU: set features, bilstm_size or paragraph_vector_size")
     state = 3 * s.stack_size + features.PAIR_FEATURES * s.pair_features
     state += (features.FOCUS * s.item_size + features.LAYOUT_FEATURES) * s.focus_features
     params = {
@@ -48,10 +50,11 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
     if "conjunction" in s.features:
         params["conjunctions"] = init.table(len(CONJUNCTIONS) + 1, CONJUNCTION_SIZE)
     if s.bilstm_size:
-        params["edus"] = init_encoder(init, word, s.bilstm_size, LAYOUT_FACTS * BUCKETS, s.context_size)
-        if s.role_loss:
+        token = word + tag * s.bilstm_tags
+        params["edus"] = init_encoder(init, token, s.bilstm_size, LAYOUT_FACTS * BUCKETS, s.context_size)
+        if s.role_weight:
             params["roles"] = init_affine(init, 2 * s.bilstm_size, len(lexicon.roles))
-    if s.head_loss:
+    if s.head_weight:
         params["heads"] = init_heads(init, s.item_size)
     return params
 
@@ -59,21 +62,22 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
 def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropout = no_dropout) -> Encoded:
     """x of eq. 1, or of eq. 2 if there is a bi-LSTM over the words: a row for each EDU, and one for ROOT."""
     embedded = drop(embed(params["embeddings"], inputs.words))
-    columns, size = numpy.arange(embedded.shape[1]), settings.words.word_size
-    is_tag = (size <= columns) & (columns < size + settings.words.tag_size)
+    words, tags = without_tags(settings.words, embedded)
     parts, outputs = [], None
     for name in features.feature_names(settings.features):
-        if name == "position":
+        if name in WORD_FEATURES:
+            parts.append(take(words, inputs.edge_words[:, WORD_FEATURES.index(name)]))
+        elif name in TAG_FEATURES:
+            parts.append(take(tags, inputs.edge_words[:, TAG_FEATURES.index(name)]))
+        elif name == "position":
             parts.append(one_hot(inputs.positions, BUCKETS))
-        elif name == "conjunction":
-            parts.append(take(params["conjunctions"], inputs.conjunction))
         else:
-            token = take(embedded, inputs.edge_words[:, (WORD_FEATURES + TAG_FEATURES).index(name) % 3])
-            parts.append(take(token.T, columns[is_tag == (name in TAG_FEATURES)]).T)
+            parts.append(take(params["conjunctions"], inputs.conjunction))
     if settings.paragraph_vector_size:
         parts.append(inputs.paragraph_vectors)
     if settings.bilstm_size:
-        read, outputs = encode(params["edus"], embedded, inputs.phrases, drop)
+        tokens = embedded if settings.bilstm_tags else words
+        read, outputs = encode(params["edus"], tokens, inputs.phrases, drop)
         parts.append(read)
     x = relu(affine(params["edu"], np.concatenate(parts, axis=1)))
     return Encoded(np.concatenate([x, params["root"]]), outputs)

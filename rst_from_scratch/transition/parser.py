@@ -9,7 +9,7 @@ from rst_from_scratch.nn.embeddings import Lexicon, hide_words
 from rst_from_scratch.nn.operations import Array, dropout
 from rst_from_scratch.nn.paragraph_vectors import infer_paragraph_vectors, learn_word_weights
 from rst_from_scratch.nn.parameters import Initializer, Params
-from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SWAP, Action, State, arcs_of
+from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SWAP, Action, State, arcs_of, relations_in
 from rst_from_scratch.transition.batched import Plan, batched_loss, plan
 from rst_from_scratch.transition.features import Inputs, prepare
 from rst_from_scratch.transition.model import init_model
@@ -31,11 +31,21 @@ class TransitionParser:
     labels: tuple[tuple[str, str, bool], ...]  # the actions
     params: Params
 
-    LABEL_PARAMS = ("output/", "action_vectors")  # those that mean nothing under other labels
-
     @property
     def actions(self) -> list[Action]:
         return [Action(*label) for label in self.labels]
+
+    @property
+    def inventory(self) -> set[tuple[str, bool]]:
+        return relations_in(self.actions)
+
+    def label_axes(self) -> dict[str, tuple[int, Sequence[object]]]:
+        """The arrays that have a place for each action: along which axis, and in what order."""
+        return {
+            "output/W": (1, self.labels),
+            "output/b": (0, self.labels),
+            "action_vectors": (0, self.labels),
+        }
 
     @staticmethod
     def labels_in(document: Document) -> set[Action]:

@@ -14,7 +14,7 @@ from rst_from_scratch.nn.embeddings import Lexicon, WordSettings
 from rst_from_scratch.nn.operations import Array
 from rst_from_scratch.nn.parameters import Params, map_arrays
 from rst_from_scratch.transition.arc_eager import REDUCE, State, allows, apply, arcs_of, initial, oracle
-from rst_from_scratch.transition.arc_standard import SHIFT, Action
+from rst_from_scratch.transition.arc_standard import SHIFT, Action, relations_in
 from rst_from_scratch.transition.features import CONJUNCTIONS, prepare
 from rst_from_scratch.transition.oracle import buildable
 from rst_from_scratch.trees.dependency import projectivize
@@ -29,7 +29,12 @@ class Settings:
     words: WordSettings = WordSettings(pretrained="none", shapes=False, word_dropout=0)
 
 
-PRESETS: dict[str, dict[str, Any]] = {"default": {"optimizer": "sgd", "rate": 1.0, "clip": 0.0}}
+PRESETS: dict[str, dict[str, Any]] = {"default": {"epochs": 8, "optimizer": "sgd", "rate": 1.0, "clip": 0.0}}
+
+
+def gold_actions(document: Document) -> list[Action]:
+    """Arc-eager cannot cross arcs. Lifting one may put a nucleus before its head, so it is mended again."""
+    return oracle(buildable(projectivize(buildable(document.dependencies))))
 
 
 def templates(features: Tables, state: State) -> Tables:
@@ -60,15 +65,20 @@ class Perceptron:
     labels: tuple[tuple[str, str, bool], ...]  # the actions
     params: Params
 
-    LABEL_PARAMS = tuple(TABLES)
-
     @cached_property
     def actions(self) -> list[Action]:
         return [Action(*label) for label in self.labels]
 
+    @property
+    def inventory(self) -> set[tuple[str, bool]]:
+        return relations_in(self.actions)
+
+    def label_axes(self) -> dict[str, tuple[int, Sequence[object]]]:
+        return dict.fromkeys(TABLES, (2, self.labels))
+
     @staticmethod
     def labels_in(document: Document) -> set[Action]:
-        return {SHIFT, REDUCE, *oracle(buildable(projectivize(buildable(document.dependencies))))}
+        return {SHIFT, REDUCE, *gold_actions(document)}
 
     def initial_params(self, rng: np.random.Generator, documents: Sequence[Document] = ()) -> Params:
         values = len(self.lexicon.words), len(self.lexicon.tags), len(CONJUNCTIONS) + 1
@@ -91,7 +101,7 @@ class Perceptron:
     def examples(self, document: Document) -> list[list[tuple[Tables, Array, int]]]:
         """The gold path: at each state its templates, its feasible actions and the right one."""
         features, state, path = self.features(document), initial(len(document.edus)), []
-        for action in oracle(buildable(projectivize(buildable(document.dependencies)))):
+        for action in gold_actions(document):
             path.append((templates(features, state), self.feasible(state), self.actions.index(action)))
             state = apply(state, action)
         return [path]

@@ -23,36 +23,27 @@ class Settings:
     dropout: float = 0.35
 
     # Beyond the paper
+    bilstm_tags: bool = True  # the LSTM over words reads their tags too
     whole_sentences: bool = True  # the LSTM over words reads on from one EDU to the next in a sentence
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     focus_features: bool = True  # eq. 3 also sees the top items themselves, their edges and the layout there
-    role_loss: float = 1.5  # the weight of nn/side_task.py, where the training files hold syntax
-    head_loss: float = 0.5  # the weight of transition/side_task.py
+    role_weight: float = 1.5  # the weight of nn/side_task.py, where the training files hold syntax
+    head_weight: float = 0.5  # the weight of transition/side_task.py
 
 
+# The paper's presets state every value, so that tuning the defaults never changes them.
 _NETWORK = {
-    "min_count": 1,
-    "pretrained": "none",
-    "shapes": False,
-    "word_dropout": 0.1,
-    "pair_features": False,
-    "bilstm_size": 0,
-    "item_size": 64,
-    "stack_size": 64,
-    "state_size": 64,
-    "dropout": 0.3,
-    "role_loss": 0.0,
-    "head_loss": 0.0,
-    "layers": 2,
-    "peepholes": True,
-    "whole_sentences": False,
-    "context_size": 0,
-    "focus_features": False,
-    "rate": 0.004,
+    **{"word_size": 50, "tag_size": 16, "lemmas": False, "min_count": 1, "rare_as_tag": False},
+    **{"pretrained": "none", "shapes": False, "word_dropout": 0.1, "dropout": 0.3},
+    **{"pair_features": False, "paragraph_vector_size": 0, "bilstm_size": 0, "item_size": 64},
+    **{"action_size": 16, "stack_size": 64, "layers": 2, "peepholes": True, "state_size": 64},
+    **{"bilstm_tags": False, "whole_sentences": False, "context_size": 0, "focus_features": False},
+    **{"role_weight": 0.0, "head_weight": 0.0},
+    **{"epochs": 8, "optimizer": "adam", "rate": 0.004, "batch_size": 1, "clip": 5.0, "averaging": 0.995},
 }
 _VECTOR = _NETWORK | {"paragraph_vector_size": 50}
 _STANDARD = _NETWORK | {"features": "fw+sw+lw+fp+sp+lp+position+conjunction"}
-_WME = _STANDARD | {"bilstm_size": 50, "tag_size": 16}
+_WME = _STANDARD | {"bilstm_size": 50}
 _WPE = _WME | {"min_count": 2, "rare_as_tag": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -64,7 +55,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "fw-fp": _NETWORK | {"features": "fw+fp"},
     "eduvec-fw-fp": _VECTOR | {"features": "fw+fp"},
     "fw-fp-lw": _NETWORK | {"features": "fw+fp+lw"},
-    # Tables 3 and 4. The paper does not give the tuned sizes of its last row; ours are twice as large.
+    # Tables 3 and 4. The paper does not give the tuned sizes of its last row; ours doubles three of them.
     "standard": _STANDARD,
     "wme": _WME,
     "wpe": _WPE,

@@ -19,10 +19,12 @@ def places(groups: list[int]) -> list[tuple[int, int]]:
     return [(k, size - 1 - k) for size in sizes for k in range(size)]
 
 
+WITHIN, SENTENCE, PARAGRAPH, EDGE = range(4)  # the kinds of break; EDGE is either end of the document
+
+
 def breaks(document: Document) -> list[int]:
-    """At each of the n + 1 edges of EDUs: 0 inside a sentence, 1 between sentences, 2 between paragraphs,
-    3 at either end of the document."""
-    return [3, *(document.distance(k - 1, k) for k in range(1, len(document.edus))), 3]
+    """The kind of break at each of the n + 1 edges of EDUs."""
+    return [EDGE, *(document.distance(k - 1, k) for k in range(1, len(document.edus))), EDGE]
 
 
 def run_lengths(document: Document, whole_sentences: bool) -> list[int]:

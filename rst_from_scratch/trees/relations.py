@@ -1,7 +1,7 @@
 """The relation inventories of GUM and RST-DT, and their coarse classes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from rst_from_scratch.trees.constituency import SPAN, UNATTACHED, relabel
@@ -94,15 +94,17 @@ def recognize_inventory(labels: Iterable[str]) -> str | None:
     return "rst-dt" if own and all(_look_up(label, "rst-dt") for label in labels) else None
 
 
-def coarsen(document: Document, inventory: str | None) -> Document:
-    """The document with each relation replaced by its class."""
-    if inventory is None:
-        return document
+def rename_relations(document: Document, rename: Callable[[str], str]) -> Document:
     return replace(
         document,
-        forest=tuple(relabel(tree, lambda label: coarse(label, inventory)) for tree in document.forest),
-        arcs=tuple(replace(arc, relation=coarse(arc.relation, inventory)) for arc in document.arcs),
-        inventory=tuple(
-            dict.fromkeys((coarse(name, inventory), multi) for name, multi in document.inventory)
+        forest=tuple(relabel(tree, rename) for tree in document.forest),
+        arcs=tuple(
+            arc if arc.head is None else replace(arc, relation=rename(arc.relation)) for arc in document.arcs
         ),
+        inventory=tuple(dict.fromkeys((rename(name), multi) for name, multi in document.inventory)),
     )
+
+
+def coarsen(document: Document, inventory: str | None) -> Document:
+    """The document with each relation replaced by its class."""
+    return document if inventory is None else rename_relations(document, lambda name: coarse(name, inventory))

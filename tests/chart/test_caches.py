@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rst_from_scratch.chart.batched import BatchedScorer, encode_document
 from rst_from_scratch.chart.caches import CachedScorer, SpanCache
 from rst_from_scratch.chart.cky import cky
-from rst_from_scratch.chart.features import edge_words, split_features
+from rst_from_scratch.chart.features import edge_words, similarity, split_features
 from rst_from_scratch.chart.model import UncachedScorer
 from rst_from_scratch.chart.settings import PRESETS
 from rst_from_scratch.testing import documents
@@ -109,3 +109,17 @@ def test_table_1_by_hand():
     wanted = [np.log(1) / 2, np.log(2) / 2, np.log(2) / 4, np.log(4) / 4, 1, 1, 0]
     np.testing.assert_allclose(split_features(parser.settings, inputs, 0, 1, 3), wanted, rtol=1e-6)
     assert split_features(replace(parser.settings, shallow_features=False), inputs, 0, 1, 3).size == 0
+
+
+@given(documents(min_edus=2))
+def test_similarity_from_running_sums_equals_counting_words(document):
+    document = tiny.tagged(document)
+    bags = [{t.lemma.lower() for t in edu.tokens if t.tag != "DT"} for edu in document.edus]
+    words = sorted(set().union(*bags))
+    weights = [np.log((len(bags) + 1) / sum(word in bag for bag in bags)) for word in words]
+    vectors = np.array([[weight * (word in bag) for word, weight in zip(words, weights)] for bag in bags])
+    inputs = tiny.network("chart").inputs(document)
+    for start, split, end in combinations(range(len(bags) + 1), 3):
+        a, b = vectors[start:split].sum(axis=0), vectors[split:end].sum(axis=0)
+        wanted = a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1)
+        assert similarity(inputs, start, split, end) == pytest.approx(wanted, abs=1e-6)

@@ -87,7 +87,6 @@ def test_batched_loss_equals_plain(preset, document, seed):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
-    # With dropout on: the search and both scorings must see one draw of the masks.
     parser = tiny.network("chart", preset, 1, dropout=0.2, hidden_size=8, pair_size=8, margin=5)
     (example,) = parser.examples(FIVE)
     # Every tree has as many nodes as any other, so a bias on raw scores cancels.
@@ -95,6 +94,21 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
     tiny.assert_finite_differences(
         lambda p: parser.loss(p, example, np.random.default_rng(0)), parser.params, cancels
     )
+
+
+def test_the_search_and_both_scorings_share_one_draw_of_dropout(monkeypatch):
+    seen = []
+
+    def spy(params, settings, inputs, encoded, starts, ends):
+        seen.append(encoded.edus)
+        return batched.BatchedScorer(params, settings, inputs, encoded, starts, ends)
+
+    monkeypatch.setattr("rst_from_scratch.chart.max_margin.BatchedScorer", spy)
+    parser = tiny.network("chart", dropout=0.5)
+    parser.loss(parser.params, parser.examples(FIVE)[0], np.random.default_rng(0))
+    in_search, in_scoring = seen
+    assert (in_search == 0).any()
+    np.testing.assert_array_equal(in_search, in_scoring)
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])

@@ -86,3 +86,11 @@ def test_a_grown_lexicon_keeps_its_numbers():
     old = Lexicon().grown(WordSettings(min_count=1), tokens("b a"))
     new = old.grown(WordSettings(min_count=1), tokens("c c a", "JJ"))
     assert (new.words, new.tags) == ((*old.words, "c"), (*old.tags, "JJ"))
+
+
+def test_tuned_vectors_start_as_they_are_zeros_too():
+    settings = WordSettings(word_size=3, min_count=1, pretrained="tuned")
+    lexicon = Lexicon(vectors=Vectors.from_matrix(["a"], np.array([[0.0, 2]]))).grown(settings, tokens("a b"))
+    _, known, other = init_embeddings(Initializer(np.random.default_rng(0)), settings, lexicon)["words"]
+    assert known[:2] == pytest.approx([0, 2])
+    assert known[2] and other.all()

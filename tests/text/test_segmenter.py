@@ -35,7 +35,7 @@ def test_the_targets_are_the_first_tokens_of_edus():
 
 
 def test_gradients_equal_finite_differences_and_reach_every_parameter():
-    model = tiny.network("segmenter", dropout=0.2, role_loss=1, hidden_size=6)
+    model = tiny.network("segmenter", dropout=0.2, role_weight=1, hidden_size=6)
     (example,) = model.examples(TWO)
     tiny.assert_finite_differences(lambda p: model.loss(p, example, np.random.default_rng(0)), model.params)
 

@@ -15,6 +15,7 @@ from rst_from_scratch.testing import check_parser, documents
 from rst_from_scratch.training.archive import read_archive, write_archive
 from rst_from_scratch.trees.constituency import relabel
 from rst_from_scratch.trees.document import Document
+from rst_from_scratch.trees.relations import rename_relations
 from tests.tiny import small_sizes
 
 pytestmark = pytest.mark.filterwarnings("ignore:most of this text is unknown")
@@ -100,11 +101,43 @@ def test_fine_tuning_keeps_the_weights_and_takes_new_words_and_labels(kind, mode
     assert len(model.network.lexicon.words) > len(old.network.lexicon.words)
     assert all(node.relation.startswith("my-") for node in model.parse(more[0]).tree.inner_nodes())
     for name, array in flatten(old.network.params).items():
-        if not name.startswith(old.network.LABEL_PARAMS):
+        if name not in old.network.label_axes():
             np.testing.assert_array_equal(flatten(model.network.params)[name][: len(array)], array)
 
     unchanged = train(kind, tmp_path / "m", FEW[:1], FEW, 1, init=path, settings={"rate": 0})
     assert unchanged.parse(FEW[2]) == old.parse(FEW[2])
+
+
+@pytest.mark.parametrize("kind", ["chart", "transition", "perceptron"])
+def test_one_new_label_costs_no_old_ones_their_weights(kind, models, tmp_path):
+    (old, path), forest = models[kind], replace(FEW[0], forest=FEW[0].tree.children)
+    new = train(kind, tmp_path / "m", [forest], FEW, 1, init=path, settings={"rate": 0}).network
+    assert new.inventory == old.network.inventory | {("unattached", True)}
+    for name, array in flatten(old.network.params).items():
+        np.testing.assert_array_equal(flatten(new.params)[name][tuple(map(slice, array.shape))], array)
+
+
+def test_forgetting_to_resume_loses_nothing(tmp_path):
+    train("perceptron", tmp_path / "m", epochs=1)
+    with pytest.raises(RSTError, match="holds 1 of this run's 2 epochs: add --resume"):
+        train("perceptron", tmp_path / "m", epochs=2)
+    train("perceptron", tmp_path / "m", epochs=2, seed=1)  # another run may take the name
+
+
+def test_vectors_are_described_and_must_not_change_under_a_resumed_run(tmp_path, capsys):
+    options = {"vectors": tmp_path / "v", "settings": {"pretrained": "tuned", "word_size": 2}, "resume": True}
+    (tmp_path / "v").write_text("zebra 1 2 3")
+    train("chart", tmp_path / "m", epochs=1, **options)
+    assert "cover 0% of the training tokens; word_size keeps 2 of their 3" in capsys.readouterr().err
+    (tmp_path / "v").write_text("zebra 3 2 1")
+    with pytest.raises(RSTError, match="differs in its vectors"):
+        train("chart", tmp_path / "m", **options)
+
+
+@pytest.mark.parametrize("kind", ["chart", "transition"])
+def test_a_relation_with_no_usable_name_is_learned_as_unattached(kind, tmp_path):
+    nameless = [rename_relations(FEW[0], lambda _: ""), rename_relations(FEW[1], lambda _: "ROOT")]
+    assert {name for name, _ in train(kind, tmp_path / "m", nameless).network.inventory} == {"unattached"}
 
 
 def test_without_dev_a_share_is_held_out_and_no_text_is_on_both_sides(tmp_path, capsys):
@@ -121,9 +154,10 @@ def test_without_dev_a_share_is_held_out_and_no_text_is_on_both_sides(tmp_path, 
         ({"settings": {"colour": "red"}}, "no setting 'colour'"),
         ({"settings": {"pair_size": 0}}, "pair_size"),
         ({"settings": {"rate": 1e30}}, "no longer finite"),
+        ({"documents": FEW[:1], "epochs": 1, "settings": {"rate": 1e38}}, "no longer finite"),
         ({"init": "transition"}, "not a chart model"),
-        ({"init": "chart", "settings": {"pair_size": 7}}, "shape"),
-        ({"init": "chart", "settings": {"attention_size": 0}}, "shape"),
+        ({"init": "chart", "settings": {"lemmas": True}}, "cannot change the setting lemmas"),
+        ({"init": "chart", "settings": {"attention_size": 0}}, "cannot change"),
     ],
 )
 def test_bad_training_input_is_named_and_writes_nothing(options, cause, tmp_path):
@@ -160,6 +194,11 @@ def test_a_damaged_or_foreign_model_file_is_named(damage, cause, models, tmp_pat
         (lambda header, arrays: header.update(version=99), "upgrade"),
         (lambda header, arrays: header.pop("words"), "damaged"),
         (lambda header, arrays: header["settings"].update(colour="red"), "colour"),
+        (lambda header, arrays: header["settings"].pop("raw_scores"), "raw_scores"),
+        (
+            lambda header, arrays: [arrays.pop(k) for k in list(arrays) if "preprocessor" in k],
+            "other word vectors",
+        ),
         (lambda header, arrays: header["words"].pop(), "embeddings/words"),
         (lambda header, arrays: arrays.pop("params/pair/W"), "pair/W"),
         (lambda header, arrays: arrays.update({"params/pair/b": arrays["params/pair/b"] * np.nan}), "pair/b"),
@@ -185,5 +224,5 @@ def test_syntax_in_the_training_files_is_learned_and_never_read_when_parsing(tmp
     model = train("transition", tmp_path / "m", [gold], [gold])
     assert {"nmod:poss>", "case<"} < set(model.network.lexicon.roles)
     assert not any(token.role for edu in model.prepare(gold).edus for token in edu.tokens)
-    without = train("transition", tmp_path / "m", [gold], [gold], settings={"role_loss": 1e-9})
+    without = train("transition", tmp_path / "m", [gold], [gold], settings={"role_weight": 1e-9})
     assert not np.allclose(*(m.network.params["edus"]["words"]["forward"]["W"] for m in (model, without)))

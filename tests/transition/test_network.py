@@ -7,10 +7,11 @@ from rst_from_scratch.errors import RSTError
 from rst_from_scratch.nn.operations import no_dropout
 from rst_from_scratch.nn.parameters import flatten, value_and_gradient
 from rst_from_scratch.testing import action_sequences, check_parser, documents
-from rst_from_scratch.transition.arc_standard import feasible, run
+from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, Action, feasible, run
 from rst_from_scratch.transition.batched import batched_loss, plan
-from rst_from_scratch.transition.features import CONJUNCTIONS, focus, pair_features
+from rst_from_scratch.transition.features import CONJUNCTIONS, focus, layout_features, pair_features
 from rst_from_scratch.transition.settings import PRESETS
+from rst_from_scratch.transition.side_task import head_loss
 from rst_from_scratch.transition.stepwise import Stepper
 from rst_from_scratch.transition.trace import trace_text
 from rst_from_scratch.trees.dependency import Arc
@@ -68,7 +69,7 @@ def test_infeasible_actions_get_no_probability(document, seed, data):
 @pytest.mark.parametrize("preset", ["default", "eduvec-fw-fp", "standard", "wpe-e"])
 def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
     parser = tiny.network(
-        "transition", preset, dropout=0.2, item_size=6, state_size=6, role_loss=1, head_loss=1
+        "transition", preset, dropout=0.2, item_size=6, state_size=6, role_weight=1, head_weight=1
     )
     (example,) = parser.examples(FOUR)
     tiny.assert_finite_differences(
@@ -77,7 +78,7 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
 
 
 def test_training_stays_in_float32():
-    parser = tiny.network("transition", dropout=0.3, role_loss=1, head_loss=1)
+    parser = tiny.network("transition", dropout=0.3, role_weight=1, head_weight=1)
     params, (example,) = parser.initial_params(np.random.default_rng(0)), parser.examples(FOUR)
     loss, gradients = value_and_gradient(parser.loss)(params, example, np.random.default_rng(0))
     assert {array.dtype for array in (loss, *flatten(gradients).values())} == {np.dtype("float32")}
@@ -96,6 +97,43 @@ def test_features_by_hand():
         [0, 1],
         [0, 0],
     ]
+
+
+def test_layout_features_by_hand():
+    state = run(4, [SHIFT, SHIFT, Action(LEFT_HEAD, "causal"), SHIFT])[-1]  # the stack holds 0-1 and 2
+    assert focus(state).tolist() == [2, 0, 4, 2, 2, 0, 1, 3, 4]
+    found = layout_features(tiny.network("transition").inputs(FOUR), focus(state))
+    assert found[:24].reshape(6, 4).argmax(axis=1).tolist() == [1, 2, 3, 1, 3, 3]
+    assert found[24:39].reshape(5, 3).argmax(axis=1).tolist() == [1, 0, 0, 2, 2]
+    np.testing.assert_allclose(found[39:], np.log1p([2, 0, 1, 1, 4]) / 2, rtol=1e-6)
+
+
+def test_the_side_task_is_a_softmax_over_each_edus_possible_heads():
+    parser = tiny.network("transition", head_weight=1, item_size=2)
+    ((inputs, steps),) = parser.examples(FOUR)
+    assert steps.heads.tolist() == [4, 3, 0, 0]
+    edus, match = np.random.default_rng(0).normal(size=(5, 2)), {"W": np.eye(2) * 8**0.5, "b": 0}
+    params = {
+        "dependent": match,
+        "head": match,
+        "place": {k: 0 * v for k, v in parser.params["heads"]["place"].items()},
+    }
+    wanted = [np.log(np.exp(edus @ edus[d]).sum()) - edus[h] @ edus[d] for d, h in enumerate([4, 3, 0, 0])]
+    assert head_loss(params, inputs, edus, steps.heads) == pytest.approx(np.mean(wanted))
+
+
+@pytest.mark.parametrize(("preset", "reads_tags"), [("wme", False), ("wpe", False), ("default", True)])
+def test_the_papers_word_lstm_reads_no_tags(preset, reads_tags):
+    parser = tiny.network("transition", preset, features="")
+    gradients = value_and_gradient(parser.loss)(
+        parser.params, parser.examples(FOUR)[0], np.random.default_rng(0)
+    )[1]
+    assert gradients["embeddings"]["tags"].any() == reads_tags
+
+
+def test_an_edu_must_be_described_by_something():
+    with pytest.raises(RSTError, match="nothing describes an EDU"):
+        tiny.network("transition", "eduvec", paragraph_vector_size=0)
 
 
 def test_an_unknown_feature_is_named():
