@@ -43,10 +43,10 @@ print("Right on the story:", broken_binarize(story.tree) == binarize(story.tree)
 #
 # $$P(\text{binarize}(t)) = P(t) \quad \text{for every tree } t.$$
 #
-# In the story, both sides are EDUs 3 and 4. The [Hypothesis](https://hypothesis.readthedocs.io)
-# library will try other trees. It draws them from a **strategy**, a recipe for random values. Ours
-# is [`trees()`](../../rst_from_scratch/testing/strategies.py): it begins with a row of leaves, and
-# joins two to four neighbours at a time until one tree is left.
+# In the story, both sides are EDUs 3 and 4. The [Hypothesis](https://hypothesis.readthedocs.io) library
+# will try other trees. It draws them from a **strategy**, a recipe for random values. Ours is
+# [`trees()`](../../rst_from_scratch/testing/strategies.py): it begins with one leaf, and again and again
+# splits a leaf into two to four children.
 #
 # `@given(strategy)` turns a function into a test that runs on many drawn values. Usually pytest calls
 # it. Here we call it ourselves, and keep the failures so that we can look at them.
@@ -94,13 +94,12 @@ print("the last failure: ", found[-1])
 # ## Shrinking
 #
 # The first failure is whatever chance threw up. Hypothesis then **shrinks** it: it replays the strategy
-# with fewer and smaller choices, and keeps each version that still fails. That is a local search, and
-# it can stop short of the simplest case. To be sure of a small one, ask for each size in turn.
+# with fewer and smaller choices, and keeps each version that still fails. So the last failure has little
+# in it but the bug. Let us put words to it.
 
 # %%
-found = next(filter(None, (failures(trees(n), keeps_promotion) for n in range(1, 9))))
 smallest = Document.from_edus(["Buy flour,", "buy eggs,", "and buy milk."], forest=(found[-1],))
-show(draw(smallest), "The smallest tree that fails, with words put in.")
+show(draw(smallest), "The shrunk tree.")
 show(draw(smallest.with_structure(broken_binarize(smallest.tree))), "What the broken function makes of it.")
 
 # %% [markdown]

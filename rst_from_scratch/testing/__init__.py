@@ -6,9 +6,17 @@ def test_my_parser(document):
 """
 
 from rst_from_scratch.testing.invariants import check_arcs, check_best, check_parser, check_tree
-from rst_from_scratch.testing.strategies import action_sequences, charts, dependency_trees, documents, trees
+from rst_from_scratch.testing.strategies import (
+    Scores,
+    action_sequences,
+    charts,
+    dependency_trees,
+    documents,
+    trees,
+)
 
 __all__ = [
+    "Scores",
     "action_sequences",
     "charts",
     "check_arcs",

@@ -22,21 +22,36 @@ def _size(draw: st.DrawFn, n: int | None, max_edus: int) -> int:
 
 
 @st.composite
+def _splits(
+    draw: st.DrawFn, leaves: int, room: int, binary: bool, may_stop: bool
+) -> tuple[int, str, list[str]] | None:
+    """Which leaf becomes a node, with the roles and relations of its children. None ends the growth."""
+    if not room or (may_stop and draw(st.integers(0, room)) == 0):
+        return None
+    first = draw(st.integers(0, leaves - 1))
+    width = 2 if binary else draw(st.integers(2, min(4, room + 1)))
+    nucleus = draw(st.integers(-1, width - 1))
+    if nucleus == -1:
+        return first, "N" * width, [draw(st.sampled_from(MULTINUCLEAR_RELATIONS))] * width
+    roles = "S" * nucleus + "N" + "S" * (width - nucleus - 1)
+    return first, roles, [SPAN if r == "N" else draw(st.sampled_from(SATELLITE_RELATIONS)) for r in roles]
+
+
+@st.composite
 def trees(draw: st.DrawFn, n: int | None = None, *, max_edus: int = 8, binary: bool = False) -> Tree:
-    """A labelled tree over `n` EDUs, or over up to `max_edus`."""
-    parts = [leaf(position) for position in range(_size(draw, n, max_edus))]
-    while len(parts) > 1:
-        width = 2 if binary else draw(st.integers(2, min(4, len(parts))))
-        first = draw(st.integers(0, len(parts) - width))
-        nucleus = draw(st.integers(0, width))
-        if nucleus == width:
-            roles, relations = "N" * width, [draw(st.sampled_from(MULTINUCLEAR_RELATIONS))] * width
-        else:
-            roles = "S" * nucleus + "N" + "S" * (width - nucleus - 1)
-            relations = [
-                SPAN if role == "N" else draw(st.sampled_from(SATELLITE_RELATIONS)) for role in roles
-            ]
-        parts[first : first + width] = [node(parts[first : first + width], roles, relations)]
+    """A labelled tree over `n` EDUs, or over up to `max_edus`.
+
+    It grows from one leaf, a split at a time, and its size is not drawn first. So Hypothesis can shrink it
+    by dropping any one split.
+    """
+    leaves, splits, limit = 1, [], max_edus if n is None else n
+    while split := draw(_splits(leaves, limit - leaves, binary, may_stop=n is None)):
+        splits.append(split)
+        leaves += len(split[1]) - 1
+    parts = [leaf(position) for position in range(leaves)]
+    for first, roles, relations in reversed(splits):
+        children = slice(first, first + len(roles))
+        parts[children] = [node(parts[children], roles, relations)]
     return parts[0]
 
 

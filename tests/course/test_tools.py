@@ -1,5 +1,6 @@
-"""The page check can fail, the exercise check explains itself, and the example in docs/testing.md runs."""
+"""The page check can fail, the exercise check explains itself, and docs/testing.md keeps its promises."""
 
+import random
 import re
 import shutil
 import subprocess
@@ -7,6 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import find, settings
+
+from rst_from_scratch.testing import trees
 
 CHECKOUT = Path(__file__).parents[2]
 LESSON = """\
@@ -98,6 +102,16 @@ def test_broken_answers_are_explained_without_a_traceback(tmp_path, answers, exp
     (tmp_path / "mine.py").write_text(answers)
     result = python(CHECKOUT / "tutorials" / "check.py", "01", tmp_path / "mine.py")
     assert result.returncode == 1 and re.search(expected, result.stdout) and not result.stderr
+
+
+@pytest.mark.parametrize("roles", ["NNN", "SNS"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_tree_shrinks_to_the_one_node_that_matters(roles, seed):
+    def fails(tree):
+        return any(roles in node.nuclearity for node in tree.inner_nodes())
+
+    smallest = find(trees(), fails, settings=settings(max_examples=500), random=random.Random(seed))
+    assert (smallest.span, smallest.nuclearity) == ((0, 3), roles)
 
 
 def test_the_example_in_the_manual_passes_and_can_fail():
