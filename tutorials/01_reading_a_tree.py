@@ -10,9 +10,10 @@
 # *because* the bridge had closed, though no word says so. A text is more than its sentences: its
 # parts are there for each other, and some matter more than others.
 #
-# Rhetorical Structure Theory (RST; Mann and Thompson 1988) writes that understanding down as a tree.
-# A *discourse parser* is a program that finds the tree. In this course you will build two, and this
-# story will be with you all the way. First, learn to read its tree.
+# Rhetorical Structure Theory (RST; Mann and Thompson 1988) writes that understanding down as a tree. A
+# *discourse parser* is a program that finds the tree. In this course you will build two, from the papers
+# of Li, Li and Chang (2016) and of Jia et al. (2016), and this story will be with you all the way.
+# First, learn to read its tree.
 #
 # ## The leaves
 #
@@ -63,8 +64,10 @@ show(draw(story), "The story as an RST diagram.")
 #
 # ## The tree in Python
 #
-# A `Tree` has `children`, a letter of `nuclearity` for each, and one of its `relations` for each. A
-# lone nucleus carries the placeholder `span`, because the relation belongs to the satellite.
+# A `Tree` has `children`, a letter of `nuclearity` for each, and one of its `relations` for each. A lone
+# nucleus carries the placeholder `span`, because the relation belongs to the satellite. `leaf(k)` makes
+# an EDU, and `join(left, right, "NS", "purpose")` makes a node over two neighbours. Nodes that have
+# children are **inner nodes**.
 #
 # **Pictures and prose count EDUs from 1. Code counts from 0, and its spans are half-open, like
 # slices.** EDUs 3–5 are the span `(2, 5)`, and their text is in `story.edus[2:5]`.
@@ -101,10 +104,9 @@ print(*(story.edus[position].text for position in promoted(story.tree)))
 #
 # ## Two children at a time
 #
-# The root has three children. The parser of lesson 4 joins two spans at a time, and the scores of
-# lesson 2 count such joins, so both need a **binary** tree. Should 3–5 take its cause first, or its
-# evaluation? The tree does not say. We need a convention, and we follow Li, Li and Chang (2016) in
-# branching to the right.
+# The root has three children. The parser of lesson 4 joins two spans at a time, and the scores of lesson
+# 2 count such joins, so both need a **binary** tree. Should 3–5 take its cause first, or its evaluation?
+# The tree does not say. We need a convention, and we follow Li et al. in branching to the right.
 
 # %%
 from rst_from_scratch.trees.constituency import binarize
@@ -125,9 +127,10 @@ source(binarize)
 # To parse is to make three choices for each of them: the span, the nuclearity and the relation.
 #
 # Two careful readers will not always make the same choices. You may feel that EDU 5 is the purpose of
-# the rowing alone. A *gold* tree is one defensible reading, made by a set of guidelines. The trees
-# that come with this course, this one too, were written by a language model: they are
-# *model-labelled*, good for learning on and no evidence of any parser's accuracy.
+# the rowing alone. A **gold** tree, the one that we count as right, is one defensible reading, made by a
+# set of guidelines. A collection of texts with gold trees is a **treebank**. The trees that come with
+# this course, this one too, were written by a language model: they are *model-labelled*, good for
+# learning on and no evidence of any parser's accuracy.
 #
 # ## Exercises
 #

@@ -71,15 +71,15 @@ print({name: count.f1 for name, count in metrics.rst_parseval(story.tree, guess)
 # $$S_\text{RST} = \frac{(m - 1) + n}{2n - 2} = \frac{1}{2}\left(1 + \frac{m}{n - 1}\right)
 # = \frac{1 + S_\text{original}}{2}.$$
 #
-# Half of the score is a gift. Li, Li and Chang's S of 85.8 is about 72 in the other currency. Morey,
-# Muller and Asher (2017) pointed this out, and most work since has used the original. **A score without
-# the name of its metric says nothing.**
+# Half of the score is a gift. Li et al.'s S of 85.8 is about 72 in the other currency. Morey, Muller and
+# Asher (2017) pointed this out, and most work since has used the original. **A score without the name of
+# its metric says nothing.**
 #
 # ## Parsers that cannot read
 #
-# A score also needs a floor. The laziest tree is **right-branching**: each EDU takes all that follows
-# as its satellite. A slightly less lazy one does that within each sentence, then joins the sentences
-# of each paragraph, then the paragraphs.
+# A score also needs a floor: a **baseline**, which is what you get without trying. The laziest tree is
+# **right-branching**: each EDU takes all that follows as its satellite. A slightly less lazy one does
+# that within each sentence, then joins the sentences of each paragraph, then the paragraphs.
 
 # %%
 from rst_from_scratch.trees.baselines import by_layout, right_branching
@@ -97,10 +97,11 @@ show(draw(story.with_structure(by_layout(story))), "The tree that the full stops
 # long document weighs more. The **macro** average scores each document and takes the mean. Papers differ
 # in this too, so say which you use.
 #
-# Let us put the library's trained chart parser beside the baselines. You will build it in lessons 4
-# and 7 to 11. It was trained on GUM, a corpus of real documents, and has not seen these texts.
+# Let us put a real parser beside the baselines: Li et al.'s *chart parser*, which you will build in
+# lessons 4 and 7 to 11. The library ships with one that was trained on GUM, a treebank of real
+# documents. It has not seen the small bundled treebank, whose training and dev texts `corpus()` returns.
 
-# %%
+# %% tags=["varies"]
 from rst_from_scratch import parse
 
 _, dev = corpus()
@@ -118,9 +119,9 @@ for title, metric in ("original Parseval", metrics.parseval), ("RST-Parseval", m
 
 # %% [markdown]
 # Read down each column. What a parser has learned is its distance from the *layout* row, not from zero,
-# and that distance can be negative. Look at S first: writers put what belongs together into one
-# sentence or paragraph, so layout is hardest to beat there. Then look at R, where a baseline can only
-# say `elaboration` every time.
+# and that distance can be negative. Look at S first: writers put what belongs together into one sentence
+# or paragraph, so layout is hardest to beat there. Then look at R, where a baseline can only say
+# `elaboration` every time.
 #
 # These few short texts are model-labelled, so the table shows how to compare, not how accurate
 # anything is. Scores on real corpora are in [the results](../../docs/results.md). In your own work,

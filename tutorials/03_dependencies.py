@@ -86,7 +86,7 @@ for turn in range(4):
     candidates.append(tree)
 
 print(len(set(candidates)), "different trees,", len(set(map(plain_arcs, candidates))), "set of arcs")
-show(draw(story.with_structure(candidates[0]), gold=story), "Two trees with exactly the same arcs.")
+show(draw(story.with_structure(candidates[0]), gold=story), "The gold tree and another, with the same arcs.")
 
 # %% [markdown]
 # The two mean different things. In the upper tree, the closed bridge explains the whole trip. In the
@@ -111,10 +111,10 @@ print({name: round(count.f1, 1) for name, count in counts.items()})
 print("The same arcs again:", all(plain_arcs(d.tree) == plain_arcs(t) for d, t in zip(documents, rebuilt)))
 
 # %% [markdown]
-# Arcs → tree → arcs returns what it was given. Tree → arcs → tree need not. These model-labelled texts
-# are short and tidy; in long real documents more heads have dependents on both sides, and
-# [the ceiling is lower](../../docs/results.md). Keep it in mind whenever the two kinds of parser share
-# a table.
+# Arcs → tree → arcs returns what it was given, so long as no arcs cross. Tree → arcs → tree need not.
+# These model-labelled texts are short and tidy; in long real documents more heads have dependents on
+# both sides, and [the ceiling is lower](../../docs/results.md). Keep it in mind whenever the two kinds
+# of parser share a table.
 #
 # ## One trap
 #
@@ -143,7 +143,8 @@ counts = metrics.attachment(story.dependencies, attach_to_previous(story))
 print({name: round(count.f1, 1) for name, count in counts.items()})
 
 # %% [markdown]
-# Arcs can also say something that spans cannot: they can cross. We will meet such a text in lesson 5.
+# Arcs can also say something that spans cannot: they can cross, and then no constituency tree has them.
+# We will meet such a text in lesson 5.
 #
 # ## Exercises
 #

@@ -4,8 +4,8 @@
 # **Suppose that you could judge any single join. How would you find the best whole tree?**
 #
 # A parser has two halves: a *model* that scores choices, and a *decoder* that searches among them. This
-# lesson builds the decoder of Li, Li and Chang (2016). There is no learning yet. We set the scores by
-# hand, so that we can check every step.
+# lesson builds the decoder of Li et al. There is no learning yet. We set the scores by hand, so that we
+# can check every step.
 #
 # A join is three numbers. `(start, split, end)` joins the span `(start, split)` to the span
 # `(split, end)`. Think of them as fence posts: post 0 stands before the first EDU, and post 6 after the
@@ -53,8 +53,8 @@ for n in 3, 6, 10, 20, 55:
     print(f"{n:4} {comb(2 * n - 2, n - 1) // n:10.5g} {comb(n + 1, 3):7}")
 
 # %% [markdown]
-# An average document in the papers' corpus has 55 EDUs. All those trees are made of the same
-# 27,720 joins, so we must be doing the same sums again and again.
+# Both papers use a treebank of news articles, RST-DT, whose average document has 55 EDUs. All the trees
+# over such a text are made of the same 27,720 joins, so we must be doing the same sums again and again.
 #
 # ## Solve each span once
 #
@@ -152,7 +152,7 @@ print(len(totals), "trees; the best five score", totals[:5])
 #
 # ## A departure from the paper
 #
-# The paper's equations 23 and 24 *multiply* probabilities:
+# The paper's eq. 23 and 24 *multiply* probabilities:
 #
 # $$P_{i,j} = \max_k P_\text{sp}(i, k, j) \cdot P_{i,k} \cdot P_{k+1,j}.$$
 #

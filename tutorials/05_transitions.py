@@ -5,8 +5,8 @@
 #
 # CKY weighs every span before it commits to any. A **transition parser** commits as it goes. It keeps
 # the EDUs that it has not read in a **buffer**, and the pieces that it has not finished on a **stack**.
-# At each step it takes one action. Jia et al. (2016) use the *arc-standard* actions, which build the
-# dependency trees of lesson 3.
+# Those two and the arcs so far are its **state**, and at each step it changes that by one action. Jia et
+# al. (2016) use the *arc-standard* actions, which build the dependency trees of lesson 3.
 #
 # | action | before | after | new arc |
 # |---|---|---|---|
@@ -86,7 +86,8 @@ show(film(6, by_hand), "Each row is the state after its action. R is ROOT, and a
 # takes $O(n^3)$ steps, this takes $O(n)$. The price is that no action is ever taken back.
 #
 # In the code, a state never changes: `apply` returns a new one. The stack and the buffer are linked
-# lists, with a `first` item and a `rest`. An item is known by its `head`. (SWAP comes below.)
+# lists, with a `first` item and a `rest`. An item is known by its `head`, and notes the `first` and
+# `last` EDU under it. (SWAP, and which actions are *feasible*, come below.)
 
 # %%
 source(arc_standard.apply)
@@ -147,7 +148,8 @@ show(film(4, oracle(errands.dependencies)), "SWAP lets 4 go ahead of 3.")
 # %% [markdown]
 # In effect the parser has read the text as 1, 2, 4, 3, and in that order no arcs cross. Every tree has
 # such an order: write each head after its left dependents' subtrees and before its right ones'. The
-# oracle swaps when the top two items stand against that order (Nivre 2009).
+# oracle swaps when the top two items stand against this *projective order* (Nivre 2009). It needs a tree
+# that the actions can build, and `buildable` mends one that is not, such as a text with two roots.
 
 # %%
 source(oracle)

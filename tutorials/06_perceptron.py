@@ -68,8 +68,8 @@ print("\nThe oracle says", gold_actions[8])
 #
 # ## The parser
 #
-# Set `USE_GUM = True` to train on real documents, once you have [fetched them](../../docs/data.md).
-# This page uses the bundled treebank.
+# Set `USE_GUM = True` to train on real documents, once you have [fetched them](../../docs/data.md). The
+# lesson then takes a minute or two. This page uses the bundled treebank.
 
 # %%
 USE_GUM = False
@@ -212,9 +212,10 @@ for reach in APART:
 show(draw(story.with_structure(parse(summed, story)), gold=story, style="arcs"), "Our parser on the story.")
 
 # %% [markdown]
-# To see that a closed bridge is a reason to borrow a boat, a parser must read more than two words of
-# each EDU, and know that *boat* is like *ferry*. That is the work of the networks that begin in the
-# next lesson.
+# Trained on the bundled texts, it does worse the further an arc reaches, and gets only one of the
+# story's arcs right. To see that a closed bridge is a reason to borrow a boat, a parser must read more
+# than two words of each EDU, and know that *boat* is like *ferry*. That is the work of the networks that
+# begin in the next lesson.
 #
 # ## After a mistake
 #
@@ -223,13 +224,15 @@ show(draw(story.with_structure(parse(summed, story)), gold=story, style="arcs"),
 #
 # What if training followed the parser's own guesses? Then after the first mistake, the oracle's later
 # actions would belong to other states, and would be no guide. **Early update** (Collins and Roark 2004)
-# stops there: decode until the first mistake, update, and go on to the next document. It matters most
-# in beam search, where it stops as soon as the gold sequence falls off the beam.
+# stops there: decode until the first mistake, update, and go on to the next document. It matters most in
+# **beam search**, which keeps the few best sequences of actions in place of one. There it stops as soon
+# as the gold sequence is no longer among them.
 #
-# Jia et al. use a perceptron with early update as the baseline for their network. The library has it,
-# as `rst-from-scratch train perceptron`. It has 72 feature templates, and uses the *arc-eager* actions,
-# which attach a right dependent as soon as they meet it. Unlike strict early update, it resumes
-# after a mistake, as our `learn` does. Its docstring gives the reason for that departure.
+# Jia et al. use a perceptron with early update as the baseline for their network. The library has it, as
+# `rst-from-scratch train perceptron`. It has 72 *templates*, or kinds of feature, such as our
+# `top starts`. It uses the *arc-eager* actions, which attach a right dependent as soon as they meet it.
+# Unlike strict early update, it resumes after a mistake, as our `learn` does. Its docstring gives the
+# reason for that departure.
 
 # %%
 from rst_from_scratch.transition.perceptron import Perceptron

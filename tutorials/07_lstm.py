@@ -6,8 +6,9 @@
 # **Can a parser read the whole EDU, and learn for itself what to remember?**
 #
 # In *When the river rose,* the word that gives the relation away comes first. A reader that goes from
-# left to right must carry it past four more tokens. We will build that reader by hand, and then the
-# two tools that let it build itself: a gradient, and a rule for following it.
+# left to right must carry it past four more *tokens*, that is, words or punctuation marks. We will build
+# that reader by hand, and then the two tools that let it build itself: a gradient, and a rule for
+# following it.
 #
 # ## A memory of one number
 #
@@ -85,10 +86,10 @@ for count, word in enumerate(words, 1):
 # %% [markdown]
 # ## From words to an EDU's vector
 #
-# A real $x_t$ is an **embedding**: a row of a table for the word, joined to a row for its
-# part-of-speech tag. The tables are weights like any other, and are learned. Word vectors that were
-# trained beforehand on far more text can add what a treebank is too small to teach: that *boat* is like
-# *ferry*.
+# A real $x_t$ is an **embedding**: a row of a table for the word, joined to a row for its part-of-speech
+# *tag*, such as noun or verb. The tables are weights like any other, and are learned. Word vectors that
+# were trained beforehand on far more text can add what a treebank is too small to teach: that *boat* is
+# like *ferry*.
 #
 # Our memory of *When* faded by a tenth at each token, so an LSTM knows the end of an EDU better than
 # its beginning. Cue words stand at both. Both papers therefore run a second LSTM from right to left,
@@ -98,10 +99,9 @@ for count, word in enumerate(words, 1):
 source(lstm, bilstm, summary)
 
 # %% [markdown]
-# The shipped chart parser has such a reader, trained on the GUM corpus. Let us watch its forward half
-# read the story. The papers restart the LSTM at each EDU; this model may read on to the end of the
-# sentence (the setting `whole_sentences`), and `runs` holds the lengths of what it reads in one go.
-# `lstm_step` does not return its gates, so we compute two of them again beside it.
+# The shipped chart parser has such a reader, trained on GUM. Let us watch its forward half read the
+# story. As in the papers, it starts afresh at each EDU. `prepare` cuts the EDUs into tokens and tags
+# them. `lstm_step` does not return its gates, so we compute two of them again beside it.
 
 # %%
 from rst_from_scratch.nn.embeddings import embed
@@ -112,12 +112,12 @@ story, parser = model.prepare(examples.running_example()), model.network
 inputs = parser.inputs(story)
 embedded = embed(parser.params["embeddings"], inputs.words)  # one row for each token
 reader = parser.params["edus"]["words"]["forward"]
-runs = np.split(embedded, np.cumsum(inputs.phrases.runs)[:-1])
+edus = np.split(embedded, inputs.first_word[1:-1])
 
 gates = []
-for run in runs:
+for edu in edus:
     state = zero_state(reader)
-    for x in run:
+    for x in edu:
         scores = (x @ reader["W"] + state.h @ reader["U"] + reader["b"]).reshape(4, -1)
         gates.append(sigmoid(scores[:2]))
         state = lstm_step(reader, state, x)
@@ -178,14 +178,14 @@ print(f"finite differences  {(nudged(1e-6) - nudged(-1e-6)) / 2e-6:.5f}")
 # That is a common habit, and comes from neither paper.
 #
 # Recording a dozen small operations for each token is slow. Training uses a fast twin,
-# [`fast_lstm.py`](../../rst_from_scratch/nn/fast_lstm.py), which reads all the runs at once and has its
+# [`fast_lstm.py`](../../rst_from_scratch/nn/fast_lstm.py), which reads all the EDUs at once and has its
 # gradient written by hand. You need not read it to trust it:
 
 # %%
 from rst_from_scratch.nn.fast_lstm import run_lstm, sequences
 
-slow = [h for run in runs for h in lstm(reader, run)]
-fast = run_lstm(reader, embedded, sequences(inputs.phrases.runs))
+slow = [h for edu in edus for h in lstm(reader, edu)]
+fast = run_lstm(reader, embedded, sequences(inputs.phrases.lengths))
 print("the twins agree:", np.allclose(slow, fast, atol=1e-4))
 
 # %% [markdown]
@@ -247,7 +247,7 @@ for (upper, lower), (name, path) in zip(figure.subplots(2, 3, sharex=True, share
 figure.axes[0].set_ylabel("size of the step")
 figure.axes[3].set_ylabel("weight")
 lower.legend(frameon=False)
-show(figure, "Gradient descent moves each weight at its own pace. Adadelta moves all three at nearly one.")
+show(figure, "Under gradient descent each weight has its own pace. Under Adadelta they keep together.")
 
 # %% [markdown]
 # Gradient descent cannot go much faster here: above a rate of 0.02 the steep weight would overshoot
@@ -255,8 +255,11 @@ show(figure, "Gradient descent moves each weight at its own pace. Adadelta moves
 #
 # Notice that Adadelta has no learning rate. Yet Li et al. give it one, 0.012, and do not say how it
 # enters. We read it as a multiplier on the step, which gives the right-hand panels: after 200 updates
-# the weights have barely left home. The chart parser's preset `paper` keeps that value, and the presets
-# for the paper's tables use a far larger one. The shipped models use Adam, a younger relative that stands
+# the weights have barely left home.
+#
+# The library keeps such choices in **presets**, named sets of settings. The preset `paper` has every
+# value that Li et al. state, this one too. The presets for the rows of their tables use a far larger
+# multiplier. The shipped models have the preset `default`, and use Adam, a younger relative that stands
 # [in the same file](../../rst_from_scratch/nn/optimizers.py).
 #
 # ## Exercises

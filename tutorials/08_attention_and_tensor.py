@@ -170,8 +170,8 @@ for x in np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]]):
 # \begin{pmatrix} 1 \cr 0 \end{pmatrix} \begin{pmatrix} 0 & -1 \end{pmatrix}$$
 #
 # The column picks out one thing about $x$, the row picks out another, and the two are multiplied. Allow
-# each output a sum of $r$ such products, where $r$ is the **rank**. Then $T^{[i]} = P^{[i]} Q^{[i]}$,
-# with $r$ columns in $P^{[i]}$ and $r$ rows in $Q^{[i]}$ (eq. 21), and
+# each output a sum of $r$ such products, where $r$, no longer the weighted mean, is the **rank**. Then
+# $T^{[i]} = P^{[i]} Q^{[i]}$, with $r$ columns in $P^{[i]}$ and $r$ rows in $Q^{[i]}$ (eq. 21), and
 #
 # $$x^\top T^{[i]} x = (x^\top P^{[i]}) \cdot (Q^{[i]} x).$$
 #
@@ -231,7 +231,7 @@ source(classify)
 # %% tags=["varies"]
 parser = model.network
 scorer = UncachedScorer(params, parser.settings, parser.inputs(model.prepare(story)))
-for name, split in ("3 with 4-5", 3), ("3-4 with 5", 4):
+for name, split in ("3 + 4-5", 3), ("3-4 + 5", 4):
     v = scorer(2, split, 5)
     print(f"{name}: score {classify(params['join'], v)[0]:+.2f}", end="")
     for question, answers in ("nuclearity", NUCLEARITIES), ("relation", parser.label_set.relations):
@@ -240,9 +240,10 @@ for name, split in ("3 with 4-5", 3), ("3-4 with 5", 4):
     print()
 
 # %% [markdown]
-# Those scores are what CKY needs. It needs one for every split of every span, though, and the next
-# lesson counts what that costs. Whether attention and the tensor earn their keep is a matter for
-# experiment: lesson 14 shows how to run one, and [the results](../../docs/results.md) has ours.
+# Those scores take the place of lesson 4's table. As there, the higher need not win: CKY adds to each
+# the score of the join under it. It needs a score for every split of every span, and the next lesson
+# counts what that costs. Whether attention and the tensor earn their keep is a matter for experiment:
+# lesson 14 shows how to run one, and [the results](../../docs/results.md) has ours.
 #
 # ## Exercises
 #

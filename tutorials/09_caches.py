@@ -1,31 +1,33 @@
 # %% [markdown]
 # # 9. The two caches
 #
-# We have a network that scores a split, and CKY to find the best tree. Put them together, and we have
-# a parser.
+# We have a network that scores a join, and CKY to find the best tree. Put them together, and we have a
+# parser.
 #
 # **How much work does it do on a story of six EDUs? And on a news article of 55?**
 #
 # ## Count first
 #
-# To score a split, the span bi-LSTM reads the left span and the right span, each in both directions:
-# two steps for every EDU. Take only the first three EDUs of the story.
+# Seen from above, a join is a **split** of a span, and that is its name in the code. To score one, the
+# span bi-LSTM reads the left span and the right span, each in both directions: two steps for every EDU.
+# Take only the first three EDUs of the story.
 #
 # | split | read forwards | read backwards | steps |
 # |---|---|---|---|
-# | 1 with 2 | 1; 2 | 1; 2 | 4 |
-# | 2 with 3 | 2; 3 | 2; 3 | 4 |
-# | 1 with 2–3 | 1; 2, 3 | 1; 3, 2 | 6 |
-# | 1–2 with 3 | 1, 2; 3 | 2, 1; 3 | 6 |
+# | 1 + 2 | 1; 2 | 1; 2 | 4 |
+# | 2 + 3 | 2; 3 | 2; 3 | 4 |
+# | 1 + 2–3 | 1; 2, 3 | 1; 3, 2 | 6 |
+# | 1–2 + 3 | 1, 2; 3 | 2, 1; 3 | 6 |
 #
-# That makes 20 steps. In general, a split is a choice of three among the $n + 1$ edges of the EDUs, and
+# That makes 20 steps. In general, a split is a choice of three among lesson 4's $n + 1$ fence posts, and
 # it covers $(n + 2) / 2$ EDUs on average, so
 #
 # $$\text{splits} = \frac{n^3 - n}{6}, \qquad \text{steps} = \frac{n^3 - n}{6} (n + 2).$$
 #
-# For six EDUs that is 35 splits and 280 steps. For 55, the average in the papers' corpus, it is 27,720
-# splits and 1,580,040 steps. Let us check by counting. We make an untrained network in the paper's
-# form, with attention and the tensor, and tiny, since sizes do not change the counts.
+# For six EDUs that is 35 splits and 280 steps. For 55, the average in RST-DT, it is 27,720 splits and
+# 1,580,040 steps. Let us check by counting. `configure` takes the preset `att-te`, which is the paper's
+# network with attention and the tensor. We make it tiny, since sizes do not change the counts.
+# `start_network` gives it random weights, within ±`init_limit`.
 
 # %%
 import numpy as np
@@ -53,7 +55,8 @@ plain_chart, plain = search(UncachedScorer, story)
 print(dict(plain.work))
 
 # %% [markdown]
-# Six EDUs, and their vectors were computed 140 times. Most of this work has been done before.
+# Six EDUs, and their vectors were computed 140 times. Each of the 70 *span products* multiplies a span's
+# vector by the tensor layer's weights. Most of this work has been done before.
 #
 # ## Cache 1: never read the same thing twice
 #
@@ -63,12 +66,13 @@ print(dict(plain.work))
 # (3), (1, 2) and (2, 3). And to read (1, 2) is to take the state after (1), and make *one more step*.
 # So keep the state of every span:
 #
-# $$\overrightarrow{s}(i, j) = \text{step}(\overrightarrow{s}(i, j - 1), e_j), \qquad
+# $$\overrightarrow{s}(i, j) = \text{step}(\overrightarrow{s}(i, j - 1), e_{j-1}), \qquad
 # \overleftarrow{s}(i, j) = \text{step}(\overleftarrow{s}(i + 1, j), e_i)$$
 #
-# Here $e_j$ is the vector of EDU $j$. Five steps forwards and five backwards: 10 in place of 20. In
-# general each of the $n(n + 1)/2$ spans costs one step each way, except the whole document, which is
-# never a part of anything. That is $n(n + 1) - 2$ steps, or 3,078 for 55 EDUs.
+# Spans are half-open, as in the code, and $e_i$ is the vector of the EDU at position $i$. Five steps
+# forwards and five backwards: 10 in place of 20. In general each of the $n(n + 1)/2$ spans costs one
+# step each way, except the whole document, which is never a part of anything. That is $n(n + 1) - 2$
+# steps, or 3,078 for 55 EDUs.
 
 # %%
 from rst_from_scratch.chart.caches import CachedScorer, PairCache, SpanCache

@@ -35,7 +35,8 @@
 # | 1 (2 (3 4)) | 1 + 3 = 4 | 2 | 8 |
 #
 # The winner of this handicap race is gold's **rival**. It is not the runner-up by score: it is a tree
-# that scores nearly as well while being much more wrong. The loss is the rival's lead, 10 − 8 = 2.
+# that scores nearly as well while being much more wrong. The loss is the rival's lead, 10 − 8 = 2, and
+# is called the **hinge**.
 #
 # ## The formula
 #
@@ -117,8 +118,9 @@ for _ in range(3):
 #
 # **We add, where it multiplies.** The paper's $s$ is a tree's probability, the product of one for each
 # node. Over 55 EDUs, 54 factors of one half make $6 \times 10^{-17}$. No such number can win by a useful
-# margin, and its gradient is as small. The paper's presets here add log-probabilities, which ranks the
-# trees in the same order. The default model adds the scores from before the sigmoid.
+# margin, and its gradient is as small. The presets for the paper add log-probabilities, which ranks the
+# trees in the same order. The shipped model adds *raw scores*: the join classifier's outputs, before a
+# sigmoid makes probabilities of them.
 #
 # **We train the labels separately.** The paper's tree score (eq. 24) holds only the probabilities of
 # joining, so no gradient of the hinge would reach the nuclearity and relation classifiers. We add
@@ -129,8 +131,10 @@ for _ in range(3):
 # learns to prefer its own split to all its others. The preset `paper` goes without.
 # [The map of the papers](../../docs/papers.md) lists every departure.
 #
-# Here is the whole loss. `cky_over_subtrees` is CKY, and the next lesson explains both its name and the
-# `relu` around the hinge.
+# Here is the whole loss. Begin at `_, rival =`: that line is the race, the next two are the hinge, and
+# the loop adds the other terms. The race uses `untraced`, whose weights autograd does not follow.
+# `cky_over_subtrees` is CKY, and the next lesson explains its name, `below`, and the `relu` around the
+# hinge.
 
 # %%
 from rst_from_scratch.chart.max_margin import plain_loss
@@ -145,10 +149,14 @@ source(plain_loss)
 # share of the network's values in training, so that it cannot lean on any one. The search, the rival
 # and gold all see the same random choice, or the rival would have won a different race.
 #
-# We train a small network with attention and the tensor. Like the default model, it adds raw scores, and
-# is told where sentences and paragraphs end. We train it twice, both times with Adadelta. One run starts
-# from weights scaled to the size of each layer. The other takes the paper's numbers at their word:
-# weights within ±0.012, and steps times 0.012. On GUM this takes minutes, not seconds.
+# We train a small network with attention and the tensor. Like the shipped model, it adds raw scores, and
+# is told where sentences and paragraphs end. We train it twice, both times with Adadelta. One run has
+# the preset's values: weights scaled to the size of each layer, and large steps. The other takes the
+# paper's numbers at their word: weights within ±0.012, and steps times 0.012.
+#
+# `fit` is the training loop: it shuffles the documents, steps along their gradients, and calls `score`
+# after each epoch. As in lesson 6, we parse with an average of the weights over time. With `USE_GUM`,
+# allow many minutes.
 
 # %% tags=["varies"]
 from dataclasses import replace
@@ -183,8 +191,8 @@ def learn(settings):
 
 
 parser, history = learn(small)
-_, literal = learn(small | {"init_limit": 0.012, "rate": 0.012})
-histories = {"scaled weights": history, "the paper's 0.012": literal}
+literal, literal_history = learn(small | {"init_limit": 0.012, "rate": 0.012})
+histories = {"scaled weights": history, "the paper's 0.012": literal_history}
 baseline = dev_scores("chart", dev, lambda document: document.with_structure(by_layout(document)))
 
 print("Dev, original Parseval, micro-averaged, after the last epoch")
@@ -209,19 +217,39 @@ for axes, title in zip(panels, ["Training loss", "Dev S (spans)", "Dev Full (spa
     axes.set(xlabel="epoch", ylim=(0, 1.1 * axes.get_ylim()[1]))
     axes.spines[["top", "right"]].set_visible(False)
 figure.legend(*panels[2].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
-show(figure, "The loss for each node, and original Parseval on the development documents.")
+show(figure, "The loss for each node, and original Parseval on the dev texts.")
 
 # %% [markdown]
-# Lessons 7 and 9 predicted trouble for the literal run: its steps are tiny, and with such small weights
-# the LSTMs make all spans look alike. Look at its loss first. Its S may still be respectable, because CKY
-# needs only the *order* of the scores, and the faintest weight on a sentence break is enough to copy the
-# layout. What you see is our reading of the paper, over a few hundred updates. It does not tell us what
-# the authors' program did.
+# Lessons 7 and 9 predicted trouble for the paper's numbers: the steps are tiny, and with such small
+# weights the LSTMs make all spans look alike. Sure enough, that run's loss hardly moves. Why, then, does
+# its S rise? Here is a guess. CKY needs only the *order* of the scores, so the faintest weight on a
+# sentence break is enough to copy the layout. If so, the run should not miss the words, and should be
+# lost without the breaks. Let us take away each in turn.
+
+
+# %% tags=["varies"]
+def without_words(document):
+    sentences, paragraphs = zip(*((edu.sentence, edu.paragraph) for edu in document.edus))
+    return model.prepare(Document.from_edus(["rain"] * len(sentences), sentences, paragraphs))
+
+
+def without_breaks(document):
+    return replace(document, edus=tuple(replace(edu, sentence=0, paragraph=0) for edu in document.edus))
+
+
+wordless = dev_scores("chart", dev, lambda document: literal.parse(without_words(document)))
+unbroken = dev_scores("chart", dev, lambda document: literal.parse(without_breaks(document)))
+print(f"S without the words {wordless['S']:.1f}, without the breaks {unbroken['S']:.1f}")
+
+# %% [markdown]
+# The guess holds: this run gets its spans from the layout, and hardly at all from the words. But that is
+# our reading of the paper, over a few hundred updates. It does not tell us what the authors' program
+# did.
 #
-# Then compare both runs with the dashed line. The baseline of lesson 2 reads no word, and on spans
-# it is a hard opponent for a network that has seen 48 short texts. Those texts are model-labelled, so
-# these scores show the machinery at work and are no evidence of accuracy. For that, see
-# [the results on real corpora](../../docs/results.md).
+# Now compare both runs with the dashed line in the figure. The baseline of lesson 2 reads no word, and
+# on spans it is a hard opponent for a network that has seen 48 short texts. Those texts are
+# model-labelled, so these scores show the machinery at work and are no evidence of accuracy. For that,
+# see [the results on real corpora](../../docs/results.md).
 #
 # Finally, the race on our story, which the network has never seen.
 

@@ -23,12 +23,12 @@
 #
 # | join | score | relation |
 # |---|---|---|
-# | 1 with 2 | 2 | joint |
-# | 2 with 3 | 3 | purpose |
-# | 1–2 with 3 | 2 | purpose |
-# | 1 with 2–3 | 2 | joint |
-# | 1–3 with 4, if 1–3 is a *purpose* | 3 | evaluation |
-# | 1–3 with 4, if 1–3 is a *joint* | 1 | evaluation |
+# | 1 + 2 | 2 | joint |
+# | 2 + 3 | 3 | purpose |
+# | 1–2 + 3 | 2 | purpose |
+# | 1 + 2–3 | 2 | joint |
+# | 1–3 + 4, if 1–3 is a *purpose* | 3 | evaluation |
+# | 1–3 + 4, if 1–3 is a *joint* | 1 | evaluation |
 # | any other | 0 | elaboration |
 #
 # This model thinks that praise is likelier to follow a deed with a purpose than a list of deeds.
@@ -75,7 +75,7 @@ print(score, found)
 
 # %% [markdown]
 # To see what it missed, we need a search that forgets less. This one keeps the `keep` best subtrees in
-# each cell, a *beam*. With `keep=1` it is CKY, and with no limit it is enumeration.
+# each cell, a **beam**. With `keep=1` it is CKY, and with no limit it is enumeration.
 
 
 # %%

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 12. The stack LSTM parser
 #
-# Back to the transition parser of lessons 5 and 6. Its perceptron chose each action from the first few
-# items of the stack and the buffer, and was blind to the rest. An LSTM can sum up a sequence of any
-# length, so why not let one read the whole stack?
+# Back to the transition parser of lessons 5 and 6. Our perceptron chose each action from three items of
+# the stack and the buffer, and was blind to the rest. An LSTM can sum up a sequence of any length, so
+# why not let one read the whole stack?
 #
 # **But a stack also shrinks. How can an LSTM un-read something?**
 #
@@ -196,14 +196,17 @@ show(
 # the price of speed: $2n + 1$ actions for $n$ EDUs when nothing is swapped, where the chart has about
 # $n^3 / 6$ splits.
 #
-# The shipped model is not quite the paper's. Its EDU vectors have read the whole document, and its eq. 3
-# also sees the top items directly, with the layout around them. The presets, such as `wme`, leave those
-# out, and keep the paper's two layers and peepholes; [the map of the papers](../../docs/papers.md) has
-# the details. The paper gives no sizes and no optimiser, so those are ours in either case.
+# The shipped model is not quite the paper's. Its word LSTM reads on to the end of a sentence, and its
+# EDU vectors have read the whole document. Its eq. 3 also sees the top items directly, with the layout
+# around them. And in training it had side tasks, such as guessing each word's role in its sentence. The
+# presets for the paper's tables leave all that out, and keep the paper's two layers and peepholes; [the
+# map of the papers](../../docs/papers.md) has the details. The paper gives no sizes and no optimiser, so
+# those are ours in either case.
 #
-# Let us train a small `wme-e`: word-based EDU vectors with all five of the paper's kinds of feature.
-# Since the oracle's actions are known ahead, so is the whole branching history, and `parser.loss` runs
-# all its entries of one depth at once. It is the fast twin of `Stepper.loss`.
+# Let us train a small network of the preset `wme-e`, which has eq. 2's EDU vectors and all of the
+# paper's features. `fit` is the training loop, and calls `score` after each epoch. Since the oracle's
+# actions are known ahead, so is the whole branching history, and `parser.loss` runs all its entries of
+# one depth at once. It is the fast twin of `Stepper.loss`.
 
 # %% tags=["varies"]
 from dataclasses import replace
@@ -240,9 +243,10 @@ report("previous EDU", dev_scores("transition", dev, lambda d: d.with_structure(
 report("layout baseline", dev_scores("transition", dev, lambda d: d.with_structure(by_layout(d))))
 
 # %% [markdown]
-# A falling loss is not yet a good parser: read the last two lines before you admire the others. The
-# bundled texts are few and model-labelled, so this shows learning, not accuracy. For accuracy, see
-# [the results on real corpora](../../docs/results.md).
+# A falling loss is not yet a good parser: read the last two lines before you admire the others, and look
+# back at lesson 6's perceptron on the same texts. This network has to learn what every word means from
+# 48 short texts. They are model-labelled, so this shows learning, not accuracy. For accuracy, see [the
+# results on real corpora](../../docs/results.md).
 #
 # ## Exercises
 #

@@ -94,7 +94,7 @@ ours, trivial = (row["segmentation"]["F1"] for row in (result, result["baselines
 print(f"Segmentation F1 {ours:.1f}; with one EDU a sentence {trivial:.1f}")
 
 # %% [markdown]
-# Published scores, both papers' among them, are mostly of the first kind. Your friend gets the third.
+# Most published scores, both papers' among them, are like the first row. Your friend gets the third.
 #
 # ## Where are the errors?
 #
@@ -188,8 +188,9 @@ show(figure, "Relations on correctly found spans. Numbers are counts; shading is
 #
 # ## Does a part earn its place?
 #
-# An **ablation** takes one part out, trains again, and compares. Does attention help? We will train a
-# small parser with it and without. A run also depends on its random seed, so we do each three times.
+# An **ablation** takes one part out, trains again, and compares. Does lesson 8's attention help? We will
+# train a small parser with it and without. A run also depends on its random seed, so we do each three
+# times.
 
 # %% tags=["varies"]
 from dataclasses import replace
@@ -267,9 +268,9 @@ print(f"A fails to win in {sum(lead <= 0 for lead in leads)} of {len(leads)} dra
 # ## What you may claim
 #
 # When you report a score, give the corpus and its split, whose EDUs were used, the variant of Parseval,
-# the baseline, and the spread. Make every choice on the development set, and run the test set last.
-# [The results](../../docs/results.md) report on the shipped models. The papers' own scores are on the
-# RST Discourse Treebank, which needs a licence, and nothing in this course reproduces them.
+# the baseline, and the spread. Make every choice on the dev set, and run the test set last. [The
+# results](../../docs/results.md) report on the shipped models. The papers' own scores are on RST-DT,
+# which needs a licence, and nothing in this course reproduces them.
 #
 # You have now seen both parsers from the words to the tree, and you know how to doubt them. Try them on
 # something that you wrote. [The syllabus](../README.md) has ideas for what to build next.

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import runpy
 import sys
 import textwrap
@@ -46,6 +47,7 @@ def attempt(check: Callable[..., None], name: str, answer: Any, file: Path) -> t
         reason = describe(error, file)
         if last_call and not isinstance(error, AssertionError):
             shown = [getattr(argument, "__name__", None) or repr(argument) for argument in last_call[0]]
+            shown = [re.sub(r"<[\w.]+\.(\w+) object at \w+>", r"<\1>", text) for text in shown]
             call = ", ".join(textwrap.shorten(text, 200, placeholder=" ...") for text in shown)
             reason = f"On {name}({call}):\n{reason}"
         return "FAIL", reason

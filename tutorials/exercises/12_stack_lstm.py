@@ -22,7 +22,8 @@ def beam_search(stepper: Stepper, width: int) -> list[int]:
     the sum of its actions'. A width of 1 is the greedy parser.
 
     `stepper.log_probabilities(now)` has an entry for each action number, minus infinity if it is not
-    feasible. `stepper.advance(now, number)` is the next configuration, and `now.state.final` tells when
-    to stop. There is no SWAP here, so all paths end in the same round. Break ties as you like.
+    feasible: never take such an action, even if the beam has room. `stepper.advance(now, number)` is the next
+    configuration, and `now.state.final` tells when to stop. There is no SWAP here, so all paths end in the
+    same round. Break ties as you like.
     """
     raise NotImplementedError
