@@ -12,7 +12,6 @@ import os
 import warnings
 from collections.abc import Callable
 from dataclasses import astuple, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -115,7 +114,6 @@ BASELINES: dict[str, Callable[[Document], Any]] = {
 Counts = dict[str, list[tuple[int, ...]]]  # for each metric, each document's correct, gold and predicted
 
 
-@cache
 def corpus(folder: Path) -> list[Document]:
     return [coarsen(formats.read(path), "gum") for path in formats.files_in(folder)]
 

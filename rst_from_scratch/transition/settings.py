@@ -47,7 +47,7 @@ _WME = _STANDARD | {"bilstm_size": 50}
 _WPE = _WME | {"min_count": 2, "rare_as_tag": True}
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "default": {"epochs": 12, "rate": 0.003, "averaging": 0.998},
+    "default": {"epochs": 10, "rate": 0.003, "averaging": 0.998},
     # Table 2, rows 3-8
     "eduvec": _VECTOR | {"features": ""},
     "eduvec-fw": _VECTOR | {"features": "fw"},

@@ -1,0 +1,41 @@
+"""Files that an earlier release wrote must open, whole, in every later one. Never rewrite these fixtures."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import rst_from_scratch as rst
+from rst_from_scratch.trainer import train
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+VERSION_1 = FIXTURES / "models-v1"  # tiny models, trained on flood.conllu alone
+FLOOD = rst.read(FIXTURES / "flood.conllu")
+
+
+@pytest.mark.parametrize("kind", ["chart", "transition", "perceptron"])
+def test_a_version_1_parser_gives_the_tree_that_it_gave(kind):
+    tree = rst.parse(FLOOD, VERSION_1 / f"{kind}.npz").tree
+    assert repr(tree) == "(NS:evaluation (SN:context (SN:causal 0 1) (NN:joint 2 3)) 4)"
+
+
+def test_version_1_parsers_give_the_scores_that_they_gave():
+    chart, steps = (
+        rst.parse(FLOOD, VERSION_1 / f"{k}.npz", explain=True).explanation for k in ("chart", "transition")
+    )
+    assert chart.cells[0, 5][0] == pytest.approx(22.2628, rel=1e-4)
+    assert sum(step.probabilities[step.action] for step in steps.steps) == pytest.approx(10.2607, rel=1e-4)
+
+
+def test_a_version_1_segmenter_gives_the_edus_that_it_gave():
+    assert [edu.start for edu in rst.segment(FLOOD.text, VERSION_1 / "segmenter.npz").edus] == [0, 35, 52, 66]
+
+
+def test_a_version_1_checkpoint_resumes(tmp_path, capsys):
+    shutil.copy(VERSION_1 / "segmenter.checkpoint", tmp_path / "m.checkpoint")
+    train(
+        "segmenter", [FLOOD], [FLOOD], tmp_path / "m", epochs=2, init=VERSION_1 / "segmenter.npz", resume=True
+    )
+    log = capsys.readouterr().err
+    assert "Resuming after epoch 1" in log
+    assert "epoch  2" in log
