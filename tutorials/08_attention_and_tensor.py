@@ -122,9 +122,10 @@ for nuclearity, shares in on_nucleus.items():
 
 # %% [markdown]
 # A model that only favoured one side would give two numbers that add up to 1. A larger sum is a leaning
-# towards nuclei, and a smaller one towards satellites, where cue words tend to be. Whichever you see,
-# remember that each $h_t$ has already read the other EDUs: a weight tells where the model took a vector
-# from, and not which words made it decide.
+# towards nuclei, and a smaller one towards satellites, where cue words tend to be. And the further apart
+# the two numbers are, the more it is the side that decides. Whichever you see, remember that each $h_t$
+# has already read the other EDUs: a weight tells where the model took a vector from, and not which words
+# made it decide.
 #
 # ## Two spans together
 #

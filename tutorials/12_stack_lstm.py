@@ -243,10 +243,10 @@ report("previous EDU", dev_scores("transition", dev, lambda d: d.with_structure(
 report("layout baseline", dev_scores("transition", dev, lambda d: d.with_structure(by_layout(d))))
 
 # %% [markdown]
-# A falling loss is not yet a good parser: read the last two lines before you admire the others, and look
-# back at lesson 6's perceptron on the same texts. This network has to learn what every word means from
-# 48 short texts. They are model-labelled, so this shows learning, not accuracy. For accuracy, see [the
-# results on real corpora](../../docs/results.md).
+# A falling loss is not yet a good parser: compare the last epoch with the two baselines, and with lesson
+# 6's perceptron on the same texts. The network may well lose to all three, since it must learn what
+# every word means from 48 short texts. Those are model-labelled, so this shows learning, not accuracy.
+# For accuracy, see [the results on real corpora](../../docs/results.md).
 #
 # ## Exercises
 #

@@ -59,15 +59,17 @@ show(
 )
 
 # %% [markdown]
-# Given a string, `parse` does it all: sentences, tokens, tags, EDUs and the tree.
+# A triangle over a bar that falls short of the line is a missed cut, and leaves two EDUs as one. Given a
+# string, `parse` does it all: sentences, tokens, tags, EDUs and the tree.
 
 # %%
 show(draw(parse(story.text), gold=story), "The gold tree, and the shipped models' tree from the bare text.")
 
 # %% [markdown]
-# A wrong cut is an error that the parser cannot mend, since every span that ends there is wrong too.
-# To measure the damage, parse the same documents twice. `evaluate` compares spans by their places in the
-# text, so the two sides need not have the same EDUs.
+# Each tree numbers its own EDUs, so compare them by their words. The parser cannot mend a segmenter's
+# error: every span that ends at a wrong cut is wrong too, and one that should end at a missed cut is
+# lost. To measure the damage, parse the same documents twice. `evaluate` compares spans by their places
+# in the text, so the two sides need not have the same EDUs.
 #
 # The shipped models learned from GUM's training documents, and have seen none of the bundled texts, so
 # we may use all 60. But those texts are short, and their trees are model-labelled. **They serve to show
