@@ -40,7 +40,7 @@ def analysis(document):
 def assert_tokens_cover(document):
     for edu in document.edus:
         assert edu.tokens and all(token.word and token.tag and token.lemma for token in edu.tokens)
-        edges = [edu.start, *(edge for token in edu.tokens for edge in token[3:]), edu.end]
+        edges = [edu.start, *(edge for token in edu.tokens for edge in token[3:5]), edu.end]
         assert edges == sorted(edges)
     written = "".join(document.text[token.start : token.end] for token in all_tokens(document))
     assert "".join(written.split()) == "".join(document.text.split())
@@ -147,7 +147,7 @@ def test_saving_and_loading_changes_nothing(preprocessor, gold):
 def test_version_1_still_loads():
     with np.load(Path(__file__).parents[1] / "fixtures" / "preprocessor-v1.npz") as arrays:
         tokens = all_tokens(Preprocessor.from_arrays(arrays).sentences("The river rose."))
-    assert tokens[2] == ("rose", "VBD", "rise", 10, 14)
+    assert tokens[2] == Token("rose", "VBD", "rise", 10, 14)
 
 
 def test_damaged_arrays_are_refused(preprocessor):
