@@ -3,7 +3,6 @@
 `start`, `split` and `end` are whole numbers, or arrays of them for many splits at once.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -104,14 +103,13 @@ def _shared_words(document: Document) -> Array:
     A word weighs log((n + 1) / the number of EDUs that hold it), so that common ones count for little.
     """
     bags = [{t.lemma.lower() for t in edu.tokens if t.tag[:2] in ("NN", "VB", "JJ")} for edu in document.edus]
-    counts = Counter(word for bag in bags for word in bag)
     holders: dict[str, list[int]] = {}
     for position, bag in enumerate(bags, 1):
         for word in sorted(bag):
             holders.setdefault(word, []).append(position)
     products = np.zeros((len(bags) + 1, len(bags) + 1))
-    for word, positions in holders.items():
-        products[np.ix_(positions, positions)] += np.log((len(bags) + 1) / counts[word]) ** 2
+    for positions in map(np.array, holders.values()):
+        products[positions[:, None], positions] += np.log((len(bags) + 1) / len(positions)) ** 2
     return products.cumsum(axis=0).cumsum(axis=1)
 
 

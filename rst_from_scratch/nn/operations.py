@@ -84,9 +84,9 @@ def take(x: Array, rows: Array) -> Array:
 
 def _untake(g: Array, x: Array, rows: Array) -> Array:
     total = numpy.zeros(x.shape, g.dtype)
-    if isinstance(rows, slice):
+    if isinstance(rows, slice) or numpy.bincount(numpy.ravel(rows) % len(x), minlength=1).max() < 2:
         total[rows] = g
-    else:  # a row may have been taken many times; add.at is quick only in one dimension
+    else:  # a row was taken several times; add.at is quick only in one dimension
         width = int(numpy.prod(x.shape[1:]))
         cells = numpy.reshape(rows, (-1, 1)) * width + numpy.arange(width)
         numpy.add.at(total.reshape(-1), cells.reshape(-1), g.reshape(-1))

@@ -11,6 +11,7 @@ from rst_from_scratch.nn.paragraph_vectors import infer_paragraph_vectors, learn
 from rst_from_scratch.nn.parameters import Initializer, Params
 from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SWAP, Action, State, arcs_of, relations_in
 from rst_from_scratch.transition.batched import Plan, batched_loss, plan
+from rst_from_scratch.transition.cached import CachedStepper
 from rst_from_scratch.transition.features import Inputs, prepare
 from rst_from_scratch.transition.model import init_model
 from rst_from_scratch.transition.oracle import buildable, oracle
@@ -84,7 +85,8 @@ class TransitionParser:
         return batched_loss(params, settings, inputs, steps, dropout(settings.dropout, rng))
 
     def parse(self, document: Document, explain: bool = False) -> Document:
-        stepper, steps = Stepper(self.params, self.settings, self.actions, self.inputs(document)), []
+        stepper_class = CachedStepper if self.settings.focus_features else Stepper
+        stepper, steps = stepper_class(self.params, self.settings, self.actions, self.inputs(document)), []
         for before, log_probabilities, action, state in stepper.greedy():
             if explain:
                 steps.append(_step(before, log_probabilities, action, state, stepper.actions))

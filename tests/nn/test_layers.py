@@ -67,6 +67,8 @@ def test_attention_gradients():
     [
         *(ops.tanh, ops.sigmoid, ops.log_sigmoid, ops.relu, ops.log_softmax),
         lambda x: ops.take(x, np.array([[0, 2], [2, 2]])),
+        lambda x: ops.take(x, np.array([[2], [0]])),
+        lambda x: ops.take(x, np.array([len(x) - 1, -1])),
         lambda x: ops.take(x, slice(1, 3)),
         lambda x: ops.take(x.T, np.array([1, 1])),
         lambda x: ops.run_sums(x, np.array([1, 3])),

@@ -9,6 +9,7 @@ from rst_from_scratch.nn.parameters import flatten, value_and_gradient
 from rst_from_scratch.testing import action_sequences, check_parser, documents
 from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, Action, feasible, run
 from rst_from_scratch.transition.batched import batched_loss, plan
+from rst_from_scratch.transition.cached import CachedStepper
 from rst_from_scratch.transition.features import CONJUNCTIONS, focus, layout_features, pair_features
 from rst_from_scratch.transition.settings import PRESETS
 from rst_from_scratch.transition.side_task import head_loss
@@ -49,6 +50,17 @@ def test_batched_loss_equals_stepwise_on_any_path(preset, document, seed, data):
         lambda p: batched_loss(p, parser.settings, inputs, plan(n, parser.actions, path), no_dropout),
         parser.params,
     )
+
+
+@settings(max_examples=15)
+@given(documents(max_edus=5), seeds, st.booleans(), st.data())
+def test_cached_probabilities_equal_stepwise_on_any_path(document, seed, pair_features, data):
+    parser = tiny.network("transition", seed=seed, pair_features=pair_features)
+    plain = stepper_for(parser, document)
+    cached, now = CachedStepper(plain.params, plain.settings, plain.actions, plain.inputs), plain.start()
+    for action in data.draw(action_sequences(len(document.edus)))[1]:
+        assert cached.log_probabilities(now) == pytest.approx(plain.log_probabilities(now))
+        now = plain.advance(now, parser.actions.index(action))
 
 
 @settings(max_examples=15)
