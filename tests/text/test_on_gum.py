@@ -44,9 +44,9 @@ def test_dev_scores(corpora):
     ]
     natural = [preprocessor.annotate(document) for document in dev]
     scores = {
-        "tokens": (f1(dev, raw, lambda d: [t[3:] for t in tokens(d)]), 99.7),
-        "tags": (f1(dev, raw, lambda d: [(t.tag, t[3:]) for t in tokens(d)]), 94.5),
-        "lemmas": (f1(dev, raw, lambda d: [(t.lemma.lower(), t[3:]) for t in tokens(d)]), 97.5),
+        "tokens": (f1(dev, raw, lambda d: [t[3:5] for t in tokens(d)]), 99.7),
+        "tags": (f1(dev, raw, lambda d: [(t.tag, t[3:5]) for t in tokens(d)]), 94.5),
+        "lemmas": (f1(dev, raw, lambda d: [(t.lemma.lower(), t[3:5]) for t in tokens(d)]), 97.5),
         "sentences from text": (f1(dev, raw, lambda d: [edu.start for _, edu in later_sentences(d)]), 98),
         "sentences from bare EDUs": (f1(dev, spaced, lambda d: [k for k, _ in later_sentences(d)]), 97.5),
         "EDUs with the same words when tokenised": (
