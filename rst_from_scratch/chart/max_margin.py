@@ -7,6 +7,9 @@
 A tree's score holds only eq. 16, so the hinge alone would never train the two label classifiers: that is
 the third line's job. With `split_softmax`, each gold span is also taught to prefer its own split. The sum
 is divided by the number of nodes. The search is not traced; only the trees that it finds are.
+
+Table 1's subtree relations are those that the search predicted, in the gold tree too. Gold relations there
+would give that tree away, and the model would learn a cue that it never meets when it parses.
 """
 
 from dataclasses import dataclass
@@ -18,7 +21,7 @@ from autograd.tracer import getval
 
 from rst_from_scratch.chart.batched import BatchedScorer, Reading, encode_document, search
 from rst_from_scratch.chart.caches import CachedScorer
-from rst_from_scratch.chart.cky import cky_over_subtrees
+from rst_from_scratch.chart.cky import cky_over_subtrees, splits_of
 from rst_from_scratch.chart.features import Inputs
 from rst_from_scratch.chart.labels import Labels
 from rst_from_scratch.chart.lattice import Lattice, build_lattice, fit_to_lattice
@@ -50,23 +53,23 @@ def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Input
         label = labels.pairs[labels.choose(weights, v)]
         return join_score(weights, settings, v) + cost, join(left, right, *label)
 
-    def v_of(left: Tree, right: Tree) -> Array:
-        return traced(left.start, left.end, right.end, labels.below(left, right))
+    def v_of(start: int, split: int, end: int) -> Array:
+        return traced(start, split, end, labels.below(best[start, split], best[split, end]))
 
     def score(tree: Tree) -> Array:
-        return sum(join_score(params, settings, v_of(*n.children)) for n in tree.inner_nodes())
+        return sum(join_score(params, settings, v_of(*split)) for split in splits_of(tree))
 
     _, rival = cky_over_subtrees(inputs.n, combine)
     cost = settings.margin * sum(node.span not in gold_spans for node in rival.inner_nodes())
     loss = relu(score(rival) + cost - score(gold))
-    for node in gold.inner_nodes():
-        v = v_of(*node.children)
+    for node, (start, split, end) in zip(gold.inner_nodes(), splits_of(gold)):
+        v = v_of(start, split, end)
         loss -= log_softmax(classify(params["nuclearity"], v))[NUCLEARITIES.index(node.nuclearity)]
         loss -= log_softmax(classify(params["relation"], v))[labels.relations.index(node.relation)]
         if settings.split_softmax:
-            splits = range(node.start + 1, node.end)
-            v = np.stack([v_of(best[node.start, k], best[k, node.end]) for k in splits])
-            loss -= log_softmax(join_score(params, settings, v))[splits.index(node.children[0].end)]
+            splits = range(start + 1, end)
+            v = np.stack([v_of(start, k, end) for k in splits])
+            loss -= log_softmax(join_score(params, settings, v))[splits.index(split)]
     return loss / (inputs.n - 1)
 
 
@@ -78,7 +81,6 @@ class Gold:
     spans: Array
     lefts: Array
     rights: Array
-    below: Array
     nuclearities: Array
     relations: Array
     options: tuple[Array, Array]  # the left and right parts of every split of every gold span, end to end
@@ -96,7 +98,6 @@ def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -
         spans,
         lefts,
         rights,
-        numpy.array([labels.below(*node.children) for node in nodes]),
         numpy.array([NUCLEARITIES.index(node.nuclearity) for node in nodes]),
         numpy.array([labels.relations.index(node.relation) for node in nodes]),
         (numpy.concatenate(option_lefts), numpy.concatenate(option_rights)),
@@ -122,11 +123,11 @@ def batched_loss(
     used = numpy.unique(numpy.concatenate(parts))
     scorer = BatchedScorer(params, settings, inputs, encoded, lattice.starts[used], lattice.ends[used])
 
-    def v_of(lefts: Array, rights: Array, below: Array = None) -> Array:
-        below = cells.below(lefts, rights) if below is None else below
+    def v_of(lefts: Array, rights: Array) -> Array:
+        below = cells.below(lefts, rights)
         return scorer(numpy.searchsorted(used, lefts), numpy.searchsorted(used, rights), below)
 
-    v = v_of(gold.lefts, gold.rights, gold.below)
+    v = v_of(gold.lefts, gold.rights)
     rival_score = np.sum(join_score(params, settings, v_of(*rival_parts)))
     loss = relu(rival_score + float(cost[rival].sum()) - np.sum(join_score(params, settings, v)))
     loss += cross_entropy(classify(params["nuclearity"], v), gold.nuclearities)

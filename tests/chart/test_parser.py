@@ -13,7 +13,7 @@ from rst_from_scratch.chart.settings import PRESETS
 from rst_from_scratch.errors import RSTWarning
 from rst_from_scratch.nn.parameters import flatten, value_and_gradient
 from rst_from_scratch.testing import check_parser, check_tree, documents
-from rst_from_scratch.trees.constituency import binarize, join, leaf
+from rst_from_scratch.trees.constituency import binarize, join, leaf, relabel
 from rst_from_scratch.trees.document import Document
 from tests import tiny
 
@@ -94,6 +94,18 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
     tiny.assert_finite_differences(
         lambda p: parser.loss(p, example, np.random.default_rng(0)), parser.params, cancels
     )
+
+
+def test_gold_relations_do_not_leak_into_the_scores_of_splits():
+    parser = tiny.network("chart", "att-te-hf", hidden_size=8, pair_size=8, margin=5)
+    swapped = relabel(TREE, lambda name: {"causal": "context", "context": "causal"}.get(name, name))
+    gradients = [
+        value_and_gradient(parser.loss)(parser.params, example, np.random.default_rng(0))[1]["join"]
+        for tree in (TREE, swapped)
+        for example in parser.examples(FIVE.with_structure(tree))
+    ]
+    assert gradients[0]["hidden"]["W"].any()
+    np.testing.assert_allclose(gradients[0]["hidden"]["W"], gradients[1]["hidden"]["W"])
 
 
 def test_the_search_and_both_scorings_share_one_draw_of_dropout(monkeypatch):
