@@ -7,6 +7,7 @@
 Without --peers the ratios to them are left out. Name some parts to run only those. Linux and macOS.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -189,6 +190,7 @@ PARTS = {part.__name__: part for part in (raw_text, corpus, lstm, epochs, long)}
 @click.option("--peers", type=click.Path(exists=True, path_type=Path), help="The Python that has the peers.")
 def main(parts: tuple[str, ...], data: Path, peers: Path | None) -> None:
     warnings.simplefilter("ignore", rst.RSTWarning)
+    compileall.compile_dir(Path(rst.__file__).parent, quiet=1)  # as an ordinary install does
     click.echo("| what | cost |\n| --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         for name in parts or PARTS:
