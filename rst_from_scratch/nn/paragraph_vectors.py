@@ -15,7 +15,9 @@ from rst_from_scratch.nn.parameters import Params
 
 VOCABULARY = 2000  # only the most frequent words are predicted; they come first in a lexicon
 PASSES = 10
-RATE = 0.3
+RATE = 0.3  # for a phrase's vector
+WORD_RATE = 5.0  # for W, along the mean gradient of a text's phrases
+LONGEST = 3.0  # a word's column of W. Unbounded, W and the vectors can drive each other to infinity.
 
 
 def _bags(ids: Array, lengths: Array, words: int) -> Iterator[Array]:
@@ -47,7 +49,8 @@ def learn_word_weights(
             for piece, bags in enumerate(_bags(texts[text][0], texts[text][1], words)):
                 d = vectors.setdefault((text, piece), np.zeros((len(bags), size), np.float32))
                 surprise = _surprise(params, d, bags)
-                params["W"] += RATE * d.T @ surprise
+                params["W"] += WORD_RATE * d.T @ surprise / len(bags)
+                params["W"] /= np.maximum(1, np.linalg.norm(params["W"], axis=0) / LONGEST)
                 d += RATE * surprise @ params["W"].T
     return params
 

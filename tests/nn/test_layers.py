@@ -124,6 +124,16 @@ def test_flattening_is_undone():
     assert unflatten(flatten(params)) == params
 
 
+def test_paragraph_vectors_stay_small_and_predict_their_words_in_long_texts():
+    rng, lengths = np.random.default_rng(0), np.full(250, 4)
+    texts = [(np.minimum(rng.zipf(1.5, 1000), 49), lengths) for _ in range(21)]
+    params = learn_word_weights(texts[1:], 50, 20, rng)
+    vectors, ids = infer_paragraph_vectors(params, *texts[0]), texts[0][0]
+    assert np.abs(vectors).max() < 3
+    given_vector = ops.cross_entropy(np.repeat(vectors, 4, axis=0) @ params["W"] + params["b"], ids)
+    assert given_vector < 0.8 * ops.cross_entropy(np.tile(params["b"], (1000, 1)), ids)
+
+
 def test_paragraph_vectors_bring_together_words_that_occur_together():
     rng = np.random.default_rng(0)
     ids = np.concatenate([rng.integers(1, 6, 4) + 5 * (k % 2) for k in range(300)])  # words 1-5, or 6-10
