@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def corpora():
-    """The folder that holds gum/, scidtb/, samples/ and vectors/. See docs/development.md."""
+    """The folder that holds gum/, scidtb/ and samples/. See docs/development.md."""
     folder = Path(os.environ.get("RST_CORPORA", Path(__file__).parents[2] / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("the real corpora are absent: set RST_CORPORA to their folder")
