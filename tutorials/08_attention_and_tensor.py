@@ -67,7 +67,8 @@ print("span vector", attend(by_hand, H, h_s))
 # so that each knows its neighbours. The presets for the paper's tables, such as `att`, leave that out.
 
 # %%
-from rst_from_scratch.chart.batched import encode_document
+from rst_from_scratch.nn.embeddings import embed
+from rst_from_scratch.nn.encoder import encode
 from rst_from_scratch.nn.lstm import bilstm, summary
 from rst_from_scratch.trees.constituency import binarize
 
@@ -81,7 +82,8 @@ def weights_over(edus):
 
 
 def edu_vectors(document):
-    return encode_document(params, model.network.inputs(model.prepare(document))).edus
+    inputs = model.network.inputs(model.prepare(document))
+    return encode(params["edus"], embed(params["embeddings"], inputs.words), inputs.phrases).vectors
 
 
 story = examples.running_example()

@@ -28,7 +28,8 @@ from course import corpus, show, source
 from matplotlib.figure import Figure
 
 from rst_from_scratch import draw, evaluate, examples, load_model, parse
-from rst_from_scratch.nn.operations import run_places, sigmoid
+from rst_from_scratch.nn.operations import sigmoid
+from rst_from_scratch.nn.runs import run_places
 from rst_from_scratch.text.segmenter import boundary_scores, read_sentences
 
 # %%

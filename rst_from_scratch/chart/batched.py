@@ -1,6 +1,6 @@
 """The fast twin of `caches.py` and `cky.py`: the same two caches as arrays, and CKY a wave at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import autograd.numpy as np
@@ -14,75 +14,68 @@ from rst_from_scratch.nn.attention import gate
 from rst_from_scratch.nn.embeddings import embed
 from rst_from_scratch.nn.encoder import encode
 from rst_from_scratch.nn.fast_lstm import run_lstm, sequences
-from rst_from_scratch.nn.operations import (
-    Array,
-    Dropout,
-    no_dropout,
-    run_log_softmax,
-    run_numbers,
-    run_places,
-    run_starts,
-    run_sums,
-    take,
-    tanh,
-)
+from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, take, tanh
 from rst_from_scratch.nn.parameters import Params
+from rst_from_scratch.nn.runs import run_log_softmax, run_numbers, run_places, run_starts, weighted_sums
 from rst_from_scratch.nn.tensor import Half, halves, join_halves
 
-ROWS_AT_ONCE = 2048  # of attention: keeps its arrays in the processor's cache, and bounds the memory
+# These keep the arrays in the processor's cache, and bound the memory.
+ROWS_AT_ONCE = 2048  # of attention
+SPLITS_AT_ONCE = 512  # one piece of a wave
+PIECES_AT_ONCE = 32  # for features
 
 
 class Reading(NamedTuple):
-    """All that dropout touches. Whatever is scored from one of these shares one draw of the masks."""
+    """The words, and cache 1. Whatever is scored from one of these shares one draw of dropout's masks."""
 
     words: Array  # (words, embedding size)
-    edus: Array  # (n, EDU vector size)
+    forward: Array  # the span LSTM's outputs, for a run from each EDU to the right, end to end
+    forward_origins: Array  # (n,) the row at which each EDU's run begins
+    backward: Array  # likewise, to the left
+    backward_origins: Array
 
 
-def encode_document(params: Params, inputs: Inputs, drop: Dropout = no_dropout) -> Reading:
+def encode_document(
+    params: Params, inputs: Inputs, starts: Array, ends: Array, drop: Dropout = no_dropout
+) -> Reading:
+    """Enough for the spans from `starts` to `ends`."""
     words = drop(embed(params["embeddings"], inputs.words))
-    return Reading(words, encode(params["edus"], words, inputs.phrases, drop).vectors)
+    edus = encode(params["edus"], words, inputs.phrases, drop).vectors
+    forward = _read_from(params["spans"]["forward"], edus, starts, ends - starts, 1)
+    backward = _read_from(params["spans"]["backward"], edus, ends - 1, ends - starts, -1)
+    return Reading(words, *forward, *backward)
 
 
 def _read_from(params: Params, edus: Array, origins: Array, lengths: Array, step: int) -> tuple[Array, Array]:
-    """Cache 1, one direction: run the LSTM once from each distinct origin, as far as any span needs.
-
-    Returns all its outputs, and for each span the row at which its own begin.
-    """
-    distinct, which = numpy.unique(origins, return_inverse=True)
-    reach = numpy.zeros(len(distinct), int)
-    numpy.maximum.at(reach, which, lengths)
-    reads = numpy.repeat(distinct, reach) + step * run_places(reach)
-    return run_lstm(params, edus, sequences(reach), reads), run_starts(reach)[which]
+    """Cache 1, one direction: run the LSTM once from each EDU, as far as any span needs."""
+    reach = numpy.ones(len(edus), int)
+    numpy.maximum.at(reach, origins, lengths)
+    reads = run_numbers(reach) + step * run_places(reach)
+    return run_lstm(params, edus, sequences(reach), reads), run_starts(reach)
 
 
-def span_vectors(params: Params, edus: Array, starts: Array, ends: Array) -> tuple[Array, list[Array]]:
-    """h of eq. 11 for each span, and the attention weights of all the spans, end to end and in pieces."""
-    lengths = ends - starts
-    forward, f_origin = _read_from(params["spans"]["forward"], edus, starts, lengths, 1)
-    backward, b_origin = _read_from(params["spans"]["backward"], edus, ends - 1, lengths, -1)
-    h_s = np.concatenate(
-        [take(forward, f_origin + lengths - 1), take(backward, b_origin + lengths - 1)], axis=1
-    )
+def span_vectors(params: Params, read: Reading, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """h of eq. 11 for each span, and the attention weights of all the spans, end to end."""
+    forward, backward, lengths = read.forward, read.backward, ends - starts
+    f_first, b_first = read.forward_origins[starts], read.backward_origins[ends - 1] + lengths - 1
+    h_s = np.concatenate([take(forward, f_first + lengths - 1), take(backward, b_first)], axis=1)
     if "attention" not in params:
-        return h_s, []
+        return h_s, numpy.zeros(0)
 
+    # One entry for each EDU of each span: its row in `forward`, and in `backward`, which runs the other way.
+    span, place = run_numbers(lengths), run_places(lengths)
+    f, b = f_first[span] + place, b_first[span] - place
     attention, size = params["attention"], forward.shape[1]
     forward_keys = forward @ take(attention["W_y"], slice(None, size))
     backward_keys = backward @ take(attention["W_y"], slice(size, None))
     queries = h_s @ attention["W_l"]
-    means, weights = [], []
-    pieces = numpy.flatnonzero(numpy.diff(run_starts(lengths) // ROWS_AT_ONCE)) + 1
-    for spans in numpy.split(numpy.arange(len(starts)), pieces):
-        runs = lengths[spans]
-        span, place = spans[run_numbers(runs)], run_places(runs)  # one row for each EDU of each span
-        f = f_origin[span] + place  # that EDU's row in `forward`
-        b = b_origin[span] + lengths[span] - 1 - place  # and in `backward`, which met it from the other end
-        M = tanh(take(forward_keys, f) + take(backward_keys, b) + take(queries, span))  # eq. 7
-        weights.append(np.exp(run_log_softmax(M @ attention["w_alpha"], runs)))  # eq. 8
-        weighted = weights[-1].reshape(-1, 1) * np.concatenate([take(forward, f), take(backward, b)], axis=1)
-        means.append(run_sums(weighted, runs))  # eq. 9
-    return gate(attention, np.concatenate(means), h_s), weights
+    scores = []
+    for k in _slices(len(span), ROWS_AT_ONCE):
+        M = tanh(take(forward_keys, f[k]) + take(backward_keys, b[k]) + take(queries, span[k]))  # eq. 7
+        scores.append(M @ attention["w_alpha"])
+    weights = np.exp(run_log_softmax(np.concatenate(scores), lengths))  # eq. 8
+    r = [weighted_sums(forward, weights, f, lengths), weighted_sums(backward, weights, b, lengths)]  # eq. 9
+    return gate(attention, np.concatenate(r, axis=1), h_s), weights
 
 
 class BatchedScorer:
@@ -93,12 +86,16 @@ class BatchedScorer:
     ) -> None:
         self.params, self.settings, self.inputs = params, settings, inputs
         self.starts, self.ends = starts, ends
-        self.halves = {"pair": halves(params["pair"], span_vectors(params, encoded.edus, starts, ends)[0])}
+        self.halves = {"pair": halves(params["pair"], span_vectors(params, encoded, starts, ends)[0])}
         if "word_pair" in params:
             words = word_features(encoded.words, inputs, starts, ends)
             self.halves["word_pair"] = halves(params["word_pair"], words)
 
-    def __call__(self, lefts: Array, rights: Array, below: Array) -> Array:
+    def features(self, lefts: Array, rights: Array) -> Array:
+        edges = self.starts[lefts], self.ends[lefts], self.ends[rights]
+        return split_features(self.settings, self.inputs, *edges)
+
+    def __call__(self, lefts: Array, rights: Array, below: Array, features: Array = None) -> Array:
         """lefts, rights: (splits,). below: the relations of the two subtrees, (splits, 2)."""
 
         def rows(half: Half, spans: Array) -> Half:
@@ -108,8 +105,8 @@ class BatchedScorer:
             join_halves(self.params[name], rows(as_left, lefts), rows(as_right, rights))
             for name, (as_left, as_right) in self.halves.items()
         ]
-        edges = self.starts[lefts], self.ends[lefts], self.ends[rights]
-        return classifier_input(self.params, pairs, split_features(self.settings, self.inputs, *edges), below)
+        features = self.features(lefts, rights) if features is None else features
+        return classifier_input(self.params, pairs, features, below)
 
 
 class Cells(NamedTuple):
@@ -138,8 +135,9 @@ def search(
     """CKY over the lattice. `cost` is added for each span that is built; `relation_of` labels inputs v."""
     params, size = scorer.params, len(lattice.starts)
     cells = Cells(numpy.zeros(size), numpy.full(size, -1), numpy.full(size, -1), numpy.zeros(size, int))
-    for spans, lefts, rights in (piece for wave in lattice.waves for piece in _pieces(wave)):
-        v = scorer(lefts.ravel(), rights.ravel(), cells.below(lefts.ravel(), rights.ravel()))
+    for (spans, lefts, rights), features in _with_features(lattice, scorer):
+        a, b = lefts.ravel(), rights.ravel()
+        v = scorer(a, b, cells.below(a, b) if "below" in params else None, features)
         scores = join_score(params, scorer.settings, v).reshape(lefts.shape)
         totals = scores + cells.best[lefts] + cells.best[rights]
         winners = numpy.arange(len(spans)), totals.argmax(axis=1)
@@ -150,6 +148,19 @@ def search(
     return cells
 
 
-def _pieces(wave: Wave) -> list[Wave]:
-    step = max(1, 1024 // wave.lefts.shape[1])
-    return [Wave(*(part[k : k + step] for part in wave)) for k in range(0, len(wave.spans), step)]
+def _with_features(lattice: Lattice, scorer: BatchedScorer) -> Iterator[tuple[Wave, Array]]:
+    """The waves in pieces. Features do not depend on the search, so they are made for many at once."""
+    pieces = [
+        Wave(*(part[k] for part in wave))
+        for wave in lattice.waves
+        for k in _slices(len(wave.spans), max(1, SPLITS_AT_ONCE // wave.lefts.shape[1]))
+    ]
+    for k in _slices(len(pieces), PIECES_AT_ONCE):
+        lefts = numpy.concatenate([piece.lefts.ravel() for piece in pieces[k]])
+        rights = numpy.concatenate([piece.rights.ravel() for piece in pieces[k]])
+        ends = numpy.cumsum([piece.lefts.size for piece in pieces[k]])
+        yield from zip(pieces[k], numpy.split(scorer.features(lefts, rights), ends))
+
+
+def _slices(count: int, size: int) -> list[slice]:
+    return [slice(k, k + size) for k in range(0, count, size)]

@@ -3,7 +3,9 @@
 `start`, `split` and `end` are whole numbers, or arrays of them for many splits at once.
 """
 
+import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -108,17 +110,16 @@ def _shared_words(document: Document) -> Array:
         for word in sorted(bag):
             holders.setdefault(word, []).append(position)
     products = np.zeros((len(bags) + 1, len(bags) + 1))
-    for positions in map(np.array, holders.values()):
-        products[positions[:, None], positions] += np.log((len(bags) + 1) / len(positions)) ** 2
+    for positions in holders.values():
+        cells = (positions[0],) * 2 if len(positions) == 1 else np.ix_(positions, positions)
+        products[cells] += math.log((len(bags) + 1) / len(positions)) ** 2
     return products.cumsum(axis=0).cumsum(axis=1)
 
 
 def similarity(inputs: Inputs, start: Array, split: Array, end: Array) -> Array:
     """The cosine of the two spans' bags of words, damped by 1 so that an empty bag gives 0."""
-
-    def dot(a: Array, b: Array, c: Array, d: Array) -> Array:
-        sums = inputs.shared
-        return np.maximum(sums[b, d] - sums[a, d] - sums[b, c] + sums[a, c], 0)
-
-    lengths = np.sqrt(dot(start, split, start, split) * dot(split, end, split, end))
-    return dot(start, split, split, end) / (lengths + 1)
+    edges, sums = (start, split, end), inputs.shared
+    aa, bb, cc = (sums.diagonal()[edge] for edge in edges)
+    ab, ac, bc = (sums.take(i * len(sums) + j) for i, j in combinations(edges, 2))
+    left, right, dot = np.maximum([bb - 2 * ab + aa, cc - 2 * bc + bb, bc - ac - bb + ab], 0)
+    return dot / (np.sqrt(left * right) + 1)

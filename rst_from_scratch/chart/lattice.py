@@ -59,14 +59,10 @@ def build_lattice(breaks: Array, search: str) -> Lattice:
     cuts = [cut for units, groups in zip(tiers, tiers[1:]) for cut in _cuts(units, groups)]
     starts = np.concatenate([np.arange(n), *(cut[:, 0] for cut in cuts)])
     ends = np.concatenate([np.arange(n) + 1, *(cut[:, -1] for cut in cuts)])
-    order = np.argsort(starts * (n + 1) + ends)
-    keys = (starts * (n + 1) + ends)[order]
-
-    def number(start: Array, end: Array) -> Array:
-        return order[np.searchsorted(keys, start * (n + 1) + end)]
-
+    number = np.zeros((n + 1, n + 1), np.int32)
+    number[starts, ends] = np.arange(len(starts))
     waves = [
-        Wave(number(c[:, 0], c[:, -1]), number(c[:, :1], c[:, 1:-1]), number(c[:, 1:-1], c[:, -1:]))
+        Wave(number[c[:, 0], c[:, -1]], number[c[:, :1], c[:, 1:-1]], number[c[:, 1:-1], c[:, -1:]])
         for c in cuts
     ]
     return Lattice(starts, ends, waves, blocked)

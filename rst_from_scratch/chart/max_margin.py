@@ -27,16 +27,9 @@ from rst_from_scratch.chart.labels import Labels
 from rst_from_scratch.chart.lattice import Lattice, build_lattice, fit_to_lattice
 from rst_from_scratch.chart.model import NUCLEARITIES, classify, join_score
 from rst_from_scratch.chart.settings import Settings
-from rst_from_scratch.nn.operations import (
-    Array,
-    Dropout,
-    cross_entropy,
-    log_softmax,
-    relu,
-    run_log_softmax,
-    take,
-)
+from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, log_softmax, relu, take
 from rst_from_scratch.nn.parameters import Params, map_arrays
+from rst_from_scratch.nn.runs import run_log_softmax
 from rst_from_scratch.trees.constituency import Tree, join
 
 
@@ -109,7 +102,7 @@ def batched_loss(
     params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Gold, drop: Dropout
 ) -> Array:
     lattice, weights = gold.lattice, map_arrays(getval, params)
-    encoded = encode_document(params, inputs, drop)
+    encoded = encode_document(params, inputs, lattice.starts, lattice.ends, drop)
     cost = numpy.full(len(lattice.starts), settings.margin)
     cost[gold.spans] = 0
     untraced = Reading(*map(getval, encoded))
@@ -118,22 +111,19 @@ def batched_loss(
     rival = cells.nodes()
 
     # Score again, traced this time, only the splits that the loss mentions.
-    rival_parts = cells.left[rival], cells.right[rival]
-    parts = [gold.lefts, gold.rights, *rival_parts, *(gold.options if settings.split_softmax else ())]
-    used = numpy.unique(numpy.concatenate(parts))
+    groups = [(gold.lefts, gold.rights), (cells.left[rival], cells.right[rival])]
+    groups += [gold.options] * settings.split_softmax
+    lefts, rights = map(numpy.concatenate, zip(*groups))
+    used, renumbered = numpy.unique(numpy.concatenate([lefts, rights]), return_inverse=True)
     scorer = BatchedScorer(params, settings, inputs, encoded, lattice.starts[used], lattice.ends[used])
+    v = scorer(renumbered[: len(lefts)], renumbered[len(lefts) :], cells.below(lefts, rights))
+    scores, nodes = join_score(params, settings, v), inputs.n - 1
+    in_gold, in_rival, in_options = slice(nodes), slice(nodes, 2 * nodes), slice(2 * nodes, None)
 
-    def v_of(lefts: Array, rights: Array) -> Array:
-        below = cells.below(lefts, rights)
-        return scorer(numpy.searchsorted(used, lefts), numpy.searchsorted(used, rights), below)
-
-    v = v_of(gold.lefts, gold.rights)
-    rival_score = np.sum(join_score(params, settings, v_of(*rival_parts)))
-    loss = relu(rival_score + float(cost[rival].sum()) - np.sum(join_score(params, settings, v)))
-    loss += cross_entropy(classify(params["nuclearity"], v), gold.nuclearities)
-    loss += cross_entropy(classify(params["relation"], v), gold.relations)
+    loss = relu(np.sum(take(scores, in_rival) - take(scores, in_gold)) + float(cost[rival].sum()))
+    loss += cross_entropy(classify(params["nuclearity"], take(v, in_gold)), gold.nuclearities)
+    loss += cross_entropy(classify(params["relation"], take(v, in_gold)), gold.relations)
     if settings.split_softmax:
-        scores = join_score(params, settings, v_of(*gold.options))
         correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))
-        loss -= np.sum(take(run_log_softmax(scores, gold.option_counts), correct))
-    return loss / (inputs.n - 1)
+        loss -= np.sum(take(run_log_softmax(take(scores, in_options), gold.option_counts), correct))
+    return loss / nodes

@@ -87,7 +87,7 @@ class ChartParser:
                 f"a long document ({inputs.n:,} EDUs): the search joins at most {BLOCK} neighbouring parts "
                 "at a time, so the top of the tree is rough"
             )
-        encoded = encode_document(params, inputs)
+        encoded = encode_document(params, inputs, lattice.starts, lattice.ends)
         scorer = BatchedScorer(params, self.settings, inputs, encoded, lattice.starts, lattice.ends)
         no_cost = np.zeros(len(lattice.starts))
         cells = search(lattice, scorer, partial(self.label_set.choose_relation, params), no_cost)
@@ -111,9 +111,9 @@ class ChartParser:
         params, nodes, splits = self.params, cells.nodes(), lattice.splits()
         starts, ends = lattice.starts.tolist(), lattice.ends.tolist()
         parts = np.stack([cells.left[nodes], cells.right[nodes]], axis=1).ravel()
-        weights = span_vectors(params, encoded.edus, lattice.starts[parts], lattice.ends[parts])[1]
+        weights = span_vectors(params, encoded, lattice.starts[parts], lattice.ends[parts])[1]
         widths = (lattice.ends - lattice.starts)[nodes]
-        attention = np.split(np.concatenate([np.zeros(0), *weights]), np.cumsum(widths))
+        attention = np.split(weights, np.cumsum(widths))
         decisions = []
         for span, row, node_weights in zip(nodes, v, attention):
             lefts, rights = splits[span]

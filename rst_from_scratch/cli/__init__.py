@@ -1,5 +1,7 @@
 """The command line. `main` runs one command and turns every way of ending into an exit status."""
 
+import atexit
+import gc
 import os
 from collections.abc import Sequence
 
@@ -9,12 +11,20 @@ THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS",
 
 def main(args: Sequence[str] | None = None) -> int:
     """0 for success, 1 for bad input, 2 for a wrong command line, 130 after Ctrl-C."""
-    if not any(name in os.environ for name in THREAD_SETTINGS):
-        os.environ.update(dict.fromkeys(THREAD_SETTINGS, "1"))  # NumPy reads them once, as it loads
+    _tune_process()
     try:
         return _run(args)
     except KeyboardInterrupt:
         return 130
+
+
+def _tune_process() -> None:
+    """Only the command line does this: a library must leave its caller's process alone."""
+    if not any(name in os.environ for name in THREAD_SETTINGS):
+        os.environ.update(dict.fromkeys(THREAD_SETTINGS, "1"))  # NumPy reads them once, as it loads
+    gc.set_threshold(50_000)  # little here forms cycles, so look for them seldom,
+    atexit.register(gc.freeze)  # and not at all on the way out
+    bytes(30_000_000)  # once it has freed so large a block, glibc keeps smaller ones for reuse
 
 
 def _run(args: Sequence[str] | None) -> int:

@@ -1,7 +1,6 @@
 """The project's own format, which loses nothing. Trees are flat lists of nodes, so depth is no problem."""
 
 import json
-from dataclasses import asdict
 from types import NoneType
 from typing import Any
 
@@ -13,6 +12,7 @@ from rst_from_scratch.trees.document import EDU, Document
 
 FORMAT = "rst-from-scratch document"
 VERSION = 1
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _EDU_NUMBERS = ("start", "end", "sentence", "paragraph")
 
 
@@ -28,7 +28,7 @@ def write(document: Document) -> str:
             for tree in document.forest
             for node in tree.nodes()
         ],
-        "arcs": [asdict(arc) for arc in document.arcs],
+        "arcs": [vars(arc) for arc in document.arcs],
         "inventory": [{"name": name, "multinuclear": multi} for name, multi in document.inventory],
     }
     return "{\n" + ",\n".join(f' "{key}": {_show(value)}' for key, value in content.items()) + "\n}\n"
@@ -38,7 +38,7 @@ def _show(value: Any) -> str:
     """A list gets one line for each record."""
     if isinstance(value, list) and value:
         return "[\n  " + ",\n  ".join(map(_show, value)) + "\n ]"
-    return json.dumps(value, ensure_ascii=False)
+    return _ENCODER.encode(value)
 
 
 def read(text: str, warn: Warn) -> Document:

@@ -145,11 +145,15 @@ def embed(params: Params, words: Words) -> Array:
     return np.concatenate([learned, take(params["tags"], words.tags), words.fixed], axis=1)
 
 
-def without_tags(settings: WordSettings, embedded: Array) -> tuple[Array, Array]:
-    """What `embed` gave, in two: all that describes the word, and the tag's vector."""
-    a, b = settings.word_size, settings.word_size + settings.tag_size
-    learned, tags, fixed = (take(embedded.T, part).T for part in (slice(a), slice(a, b), slice(b, None)))
-    return np.concatenate([learned, fixed], axis=1), tags
+def only_tags(settings: WordSettings, embedded: Array) -> Array:
+    """The tags' columns of what `embed` gave."""
+    return take(embedded.T, slice(settings.word_size, settings.word_size + settings.tag_size)).T
+
+
+def without_tags(settings: WordSettings, embedded: Array) -> Array:
+    """Its other columns: all that describes the word."""
+    before, after = slice(settings.word_size), slice(settings.word_size + settings.tag_size, None)
+    return np.concatenate([take(embedded.T, before), take(embedded.T, after)]).T
 
 
 def hide_words(words: Words, rate: float, rng: numpy.random.Generator) -> Words:

@@ -12,8 +12,9 @@ import numpy
 
 from rst_from_scratch.nn.fast_lstm import run_bilstm
 from rst_from_scratch.nn.lstm import bilstm, init_bilstm, summary
-from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, run_starts, take
+from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, take
 from rst_from_scratch.nn.parameters import Initializer, Params
+from rst_from_scratch.nn.runs import run_starts
 
 
 class Phrases(NamedTuple):

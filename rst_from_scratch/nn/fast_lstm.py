@@ -12,8 +12,9 @@ import autograd.numpy as anp
 import numpy as np
 from autograd.extend import defvjp_argnums, primitive
 
-from rst_from_scratch.nn.operations import Array, run_numbers, run_places, run_starts, take
+from rst_from_scratch.nn.operations import Array, take
 from rst_from_scratch.nn.parameters import Params, affine
+from rst_from_scratch.nn.runs import run_numbers, run_places, run_starts
 
 
 class Schedule(NamedTuple):
@@ -29,12 +30,11 @@ def _schedule(parents: Array, depths: Array, order: Array) -> Schedule:
     row = np.argsort(order)
     parent_rows = np.append(row, len(row))[parents[order]]
     jumps = np.append(0, np.cumsum(np.diff(parent_rows) != 1)).tolist()
-    edges = [0, *np.cumsum(np.bincount(depths)).tolist()]
-    levels = []
-    for a, b in zip(edges, edges[1:]):
-        first = int(parent_rows[a])
-        adjacent = jumps[a] == jumps[b - 1]
-        levels.append((slice(a, b), slice(first, first + b - a) if adjacent else parent_rows[a:b]))
+    edges, firsts = [0, *np.cumsum(np.bincount(depths)).tolist()], parent_rows.tolist()
+    levels = [
+        (slice(a, b), slice(firsts[a], firsts[a] + b - a) if jumps[a] == jumps[b - 1] else parent_rows[a:b])
+        for a, b in zip(edges, edges[1:])
+    ]
     return Schedule(order, row, parent_rows, levels)
 
 
@@ -78,57 +78,63 @@ def _recur(projected: Array, U: Array, peepholes: Array, schedule: Schedule, tap
     """projected: `x @ W + b` for each row. Leaves on `tape` what the gradient will need."""
     steps, size = len(projected), len(U)
     h, c = np.zeros((2, steps + 1, size), projected.dtype)
-    gates = np.empty((steps, 4, size), projected.dtype)
+    # Each gate gets a block of its own, (4, rows, size): NumPy is quickest on unbroken memory.
+    from_inputs = projected.reshape(steps, 4, size).swapaxes(0, 1)
+    U = np.ascontiguousarray(U.reshape(size, 4, size).swapaxes(0, 1))
     # sigmoid(x) = tanh(x / 2) / 2 + 1 / 2, so one tanh serves all four gates.
-    scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], projected.dtype), size)
-    shift, flat_gates = 1 - scale, gates.reshape(steps, -1)
+    scale = np.array([0.5, 0.5, 1, 0.5], projected.dtype).reshape(4, 1, 1)
+    shift = 1 - scale
     for rows, parents in schedule.levels:
         z, c_before = h[parents] @ U, c[parents]
-        z += projected[rows]
+        z += from_inputs[:, rows]
         if peepholes is not None:
-            z[:, :size] += c_before @ peepholes[0]
-            z[:, size : 2 * size] += c_before @ peepholes[1]
+            z[:2] += c_before @ peepholes[:2]
         z *= scale
-        opened = np.tanh(z, out=flat_gates[rows])
-        opened *= scale
-        opened += shift
-        i, f, candidate, o = gates[rows].swapaxes(0, 1)
-        cell = np.add(f * c_before, i * candidate, out=c[rows])
-        if peepholes is not None:  # this gate sees the new cell, so it is opened again
-            o[:] = 0.5 + 0.5 * np.tanh(z[:, 3 * size :] + 0.5 * (cell @ peepholes[2]))
-        np.multiply(o, np.tanh(cell), out=h[rows])
-    tape += [gates, c]
+        gates = np.tanh(z)
+        gates *= scale
+        gates += shift
+        cell = np.add(gates[1] * c_before, gates[0] * gates[2], out=c[rows])
+        if peepholes is not None:  # the output gate sees the new cell, so it is opened again
+            gates[3] = 0.5 + 0.5 * np.tanh(z[3] + 0.5 * (cell @ peepholes[2]))
+        np.multiply(gates[3], np.tanh(cell), out=h[rows])
+        tape.append(gates)
+    tape.append(c)
     return h
 
 
 def _backpropagate(argnums: tuple[int, ...], h: Array, args: Any, _: Any) -> Callable[[Array], tuple]:
-    _, U, peepholes, schedule, (gates, c) = args
+    _, U, peepholes, schedule, (*levels_of_gates, c) = args
 
     def gradients(d_outputs: Array) -> tuple:
-        i, f, candidate, o = gates.swapaxes(0, 1)
+        i, f, candidate, o = np.concatenate(levels_of_gates, axis=1)
         c_before, squashed = c[schedule.parents], np.tanh(c[:-1])
         # Local derivatives do not depend on later steps, so they are taken for all rows at once.
-        dz = gates * (1 - gates)
-        dz[:, 0] *= candidate
-        dz[:, 1] *= c_before
-        dz[:, 2] = i * (1 - candidate * candidate)
-        dz[:, 3] *= squashed
-        h_by_c = o * (1 - squashed * squashed)
+        dz = np.empty((len(i), 4, len(U)), c.dtype)
+        added = i * candidate
+        np.multiply(added, 1 - i, out=dz[:, 0])
+        np.multiply(c_before * f, 1 - f, out=dz[:, 1])
+        np.subtract(i, added * candidate, out=dz[:, 2])
+        np.multiply(h[:-1], 1 - o, out=dz[:, 3])
+        h_by_c = o - h[:-1] * squashed
         dh, dc = d_outputs.copy(), np.zeros_like(c)
         flat_dz, U_transposed = dz.reshape(len(dz), -1), np.ascontiguousarray(U.T)
+        by_cell, by_output = dz[:, :3], dz[:, 3]
         for rows, parents in reversed(schedule.levels):
-            dz[rows, 3] *= dh[rows]
-            d_cell = dc[rows] + dh[rows] * h_by_c[rows]
+            d_h, d_cell = dh[rows], dc[rows]
+            d_o = np.multiply(by_output[rows], d_h, out=by_output[rows])
+            d_cell += d_h * h_by_c[rows]
             if peepholes is not None:
-                d_cell += dz[rows, 3] @ peepholes[2].T
-            dz[rows, :3] *= d_cell[:, None]
+                d_cell += d_o @ peepholes[2].T
+            np.multiply(by_cell[rows], d_cell[:, None], out=by_cell[rows])
+            if rows.start == 0:  # the first level has no parents
+                break
             to_h, to_c = flat_dz[rows] @ U_transposed, d_cell * f[rows]
             if peepholes is not None:
                 to_c += dz[rows, 0] @ peepholes[0].T + dz[rows, 1] @ peepholes[1].T
             if isinstance(parents, slice):
                 dh[parents] += to_h
                 dc[parents] += to_c
-            elif rows.start > 0:  # several steps may share a parent; the first level has none
+            else:  # several steps may share a parent
                 np.add.at(dh, parents, to_h)
                 np.add.at(dc, parents, to_c)
         found = [flat_dz, h[schedule.parents].T @ flat_dz]

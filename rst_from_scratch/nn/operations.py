@@ -94,37 +94,3 @@ def _untake(g: Array, x: Array, rows: Array) -> Array:
 
 
 defvjp(take, lambda y, x, rows: lambda g: _untake(g, x, rows))
-
-
-# Sequences of different lengths are stored end to end, as "runs", with no padding.
-
-
-def run_starts(lengths: Array) -> Array:
-    """[2, 3, 1] -> [0, 2, 5]"""
-    return numpy.cumsum(lengths) - lengths
-
-
-def run_numbers(lengths: Array) -> Array:
-    """[2, 3, 1] -> [0, 0, 1, 1, 1, 2]"""
-    return numpy.repeat(numpy.arange(len(lengths)), lengths)
-
-
-def run_places(lengths: Array) -> Array:
-    """[2, 3, 1] -> [0, 1, 0, 1, 2, 0]"""
-    return numpy.arange(numpy.sum(lengths)) - numpy.repeat(run_starts(lengths), lengths)
-
-
-@primitive
-def run_sums(x: Array, lengths: Array) -> Array:
-    """The sum of each run of rows. No run may be empty."""
-    return numpy.add.reduceat(x, run_starts(lengths), axis=0)
-
-
-defvjp(run_sums, lambda y, x, lengths: lambda g: numpy.repeat(g, lengths, axis=0))
-
-
-def run_log_softmax(scores: Array, lengths: Array) -> Array:
-    """A softmax within each run of a flat array."""
-    run = run_numbers(lengths)
-    shifted = scores - numpy.maximum.reduceat(getval(scores), run_starts(lengths))[run]
-    return shifted - take(np.log(run_sums(np.exp(shifted), lengths)), run)

@@ -31,21 +31,21 @@ def init_stack_lstm(init: Initializer, inputs: int, size: int, layers: int, peep
     }
 
 
-def _layers(params: Params) -> list[Params]:
+def layers_of(params: Params) -> list[Params]:
     return [params["layers"][str(k)] for k in range(len(params["layers"]))]
 
 
 def _step(params: Params, before: tuple[State, ...], x: Array) -> tuple[State, ...]:
     """Each layer reads the output of the layer under it."""
     after = []
-    for layer, state in zip(_layers(params), before):
+    for layer, state in zip(layers_of(params), before):
         after.append(lstm_step(layer, state, x))
         x = after[-1].h
     return tuple(after)
 
 
 def empty(params: Params) -> Stack:
-    zeros = tuple(zero_state(layer) for layer in _layers(params))
+    zeros = tuple(zero_state(layer) for layer in layers_of(params))
     return Stack(None, _step(params, zeros, params["empty"][0]), None)
 
 
@@ -88,6 +88,6 @@ class History:
         """What `top` would give at each entry, (entries, size). vectors: a row for each item."""
         schedule = branching(self.parents)
         x = take(np.concatenate([params["empty"], vectors]), numpy.array(self.items) + 1)
-        for layer in _layers(params):
+        for layer in layers_of(params):
             x = run_lstm(layer, x, schedule)
         return x

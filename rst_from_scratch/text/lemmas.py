@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 Lemmas = dict[tuple[str, str], str]  # (word in lower case, tag) -> lemma
 
@@ -18,6 +19,7 @@ _PAST = [("ied", "y"), *_stems("ed")]
 _ENDINGS = {"NNS": _PLURAL, "NNPS": _PLURAL, "VBZ": _PLURAL, "VBD": _PAST, "VBN": _PAST, "VBG": _stems("ing")}
 
 
+@lru_cache(maxsize=20_000)
 def _by_rule(word: str, tag: str) -> str:
     for ending, replacement in _ENDINGS.get(tag, ()):
         if word.endswith(ending) and len(word) > len(ending):

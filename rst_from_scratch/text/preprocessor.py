@@ -104,7 +104,7 @@ class Preprocessor:
             "tags": _pack(self.tagger.tags),
             "features": _pack(self.tagger.features),
             "nonzero": np.packbits(weights != 0),
-            "weights": weights[weights != 0],
+            "weights": weights[weights != 0].astype(np.int16),
             "certain_words": _pack(self.tagger.certain),
             "certain_tags": _pack(self.tagger.certain.values()),
             "lemma_words": _pack(word for word, _ in self.lemmas),
@@ -125,7 +125,7 @@ class Preprocessor:
             if (version := int(arrays["version"])) != _VERSION:
                 raise RSTError(f"the tagger has format version {version}: upgrade rst-from-scratch")
             tags, features = strings("tags"), strings("features")
-            weights = np.zeros((len(features), len(tags)), np.int16)
+            weights = np.zeros((len(features), len(tags)), np.float32)
             weights[np.unpackbits(arrays["nonzero"])[: weights.size].view(bool).reshape(weights.shape)] = (
                 arrays["weights"]
             )

@@ -24,17 +24,9 @@ from rst_from_scratch.nn.embeddings import (
 )
 from rst_from_scratch.nn.fast_lstm import run_bilstm
 from rst_from_scratch.nn.lstm import init_bilstm
-from rst_from_scratch.nn.operations import (
-    Array,
-    Dropout,
-    dropout,
-    log_sigmoid,
-    no_dropout,
-    relu,
-    run_places,
-    take,
-)
+from rst_from_scratch.nn.operations import Array, Dropout, dropout, log_sigmoid, no_dropout, relu, take
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
+from rst_from_scratch.nn.runs import run_places
 from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.text.preprocessor import Preprocessor
 from rst_from_scratch.trees.document import EDU, Document

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 _SCALE = 10  # weights are whole tenths: the file is small, and sums are exact in any order
+_ONES = np.ones(14, np.float32)  # one for each feature
 
 
 def _simplify(word: str) -> str:
@@ -27,7 +28,7 @@ class Tagger:
     def __init__(self, tags: list[str], features: list[str], weights: np.ndarray, certain: dict[str, str]):
         self.tags = tags  # from Z to A, because NLTK gives a tie to the last in the alphabet
         self.features = features
-        self.weights = weights  # (features, tags)
+        self.weights = weights  # (features, tags); whole numbers, held as floats because those add up faster
         self.certain = certain  # frequent words that nearly always have the same tag
         self._rows = dict(zip(features, range(len(features))))
 
@@ -44,7 +45,7 @@ class Tagger:
         finally:
             random.setstate(state)
         tags, features = sorted(trained.classes, reverse=True), sorted(trained.model.weights)
-        weights = np.zeros((len(features), len(tags)), np.int16)
+        weights = np.zeros((len(features), len(tags)), np.float32)
         for row, feature in enumerate(features):
             for tag, weight in trained.model.weights[feature].items():
                 weights[row, tags.index(tag)] = round(_SCALE * weight)
@@ -91,4 +92,4 @@ class Tagger:
             f"i+2 word {later}",
         )
         rows = [row for row in map(self._rows.get, features) if row is not None]
-        return self.tags[self.weights.take(rows, axis=0).sum(axis=0).argmax()]
+        return self.tags[_ONES[: len(rows)].dot(self.weights.take(rows, axis=0)).argmax()]

@@ -15,7 +15,8 @@ from rst_from_scratch.nn.parameters import Params
 from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.nn.stack_lstm import History
 from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, SWAP, Action, arcs_of, options, run
-from rst_from_scratch.transition.features import Inputs, focus
+from rst_from_scratch.transition.features import Inputs
+from rst_from_scratch.transition.focus import focus, state_features
 from rst_from_scratch.transition.model import action_scores, compose, edu_vectors, feasibility
 from rst_from_scratch.transition.settings import Settings
 from rst_from_scratch.transition.side_task import head_loss
@@ -31,12 +32,13 @@ class Plan:
     subtrees: Array  # (subtrees, 3) the head item, the dependent item and the action
     heights: Array  # (items,) 0 for an EDU; for a subtree, 1 more than for the higher of its parts
     focused: Array  # (steps, FOCUS)
+    facts: Array  # (steps, features of a state)
     feasibility: Array  # (steps, actions)
     heads: Array  # (n,) where the path attaches each EDU
 
 
-def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
-    stack, buffer, taken = History(), History(), History()
+def plan(settings: Settings, inputs: Inputs, actions: Sequence[Action], path: Sequence[int]) -> Plan:
+    n, stack, buffer, taken = inputs.n, History(), History(), History()
     for position in reversed(range(n + 1)):
         buffer.push(position)
     tops, subtrees, heights = [], [], [0] * (n + 1)
@@ -58,13 +60,15 @@ def plan(n: int, actions: Sequence[Action], path: Sequence[int]) -> Plan:
         taken.push(number)
     histories = {"stack": stack, "buffer": buffer, "actions": taken}
     states, masks = run(n, [actions[number] for number in path])[:-1], feasibility(actions)
+    focused = [focus(state) for state in states]
     return Plan(
         numpy.array(path),
         histories,
         dict(zip(histories, numpy.array(tops).T)),
         numpy.array(subtrees),
         numpy.array(heights),
-        numpy.array([focus(state) for state in states]),
+        numpy.array(focused),
+        numpy.array([state_features(settings, inputs, positions) for positions in focused]),
         numpy.array([masks[options(state)] for state in states]),
         numpy.array([n if arc.head is None else arc.head for arc in arcs_of(states[-1])]),
     )
@@ -87,7 +91,7 @@ def batched_loss(params: Params, settings: Settings, inputs: Inputs, plan: Plan,
     items = item_vectors(params, edus, plan)
     pushed = {"stack": items, "buffer": items, "actions": params["action_vectors"]}
     tops = [take(plan.histories[k].summaries(params[k], pushed[k]), plan.tops[k]) for k in pushed]
-    scores = action_scores(params, settings, inputs, tops, edus, plan.focused)
+    scores = action_scores(params, settings, tops, edus, plan.focused, plan.facts)
     loss = cross_entropy(scores + plan.feasibility, plan.path) / len(plan.path)
     if "roles" in params:
         loss += settings.role_weight * role_loss(params["roles"], outputs, inputs.words.roles)

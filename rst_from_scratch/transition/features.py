@@ -1,4 +1,4 @@
-"""The features of section 5.1: (a) to (d) describe an EDU, and (e) a parser state."""
+"""The features of section 5.1 that describe an EDU, (a) to (d). Those of a state are in `focus.py`."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,8 @@ import numpy as np
 from rst_from_scratch.errors import RSTError
 from rst_from_scratch.nn.embeddings import Lexicon, Words, WordSettings
 from rst_from_scratch.nn.encoder import Phrases
-from rst_from_scratch.nn.operations import Array, one_hot, run_starts
-from rst_from_scratch.transition.arc_standard import Item, State
+from rst_from_scratch.nn.operations import Array, one_hot
+from rst_from_scratch.nn.runs import run_starts
 from rst_from_scratch.trees.document import EDU, Document
 from rst_from_scratch.trees.layout import BUCKETS, EDGE, breaks, bucket, layout, places, run_lengths
 
@@ -44,18 +44,14 @@ class Inputs:
     edge_words: Array  # (n, 3) the positions of each EDU's first, second and last word
     positions: Array  # (n, POSITIONS) in buckets
     conjunction: Array  # (n,) the first one in the EDU, from 1; 0 for none
-    sentence: Array  # (n + 1,) ROOT has a sentence and a paragraph of its own
-    paragraph: Array
-    breaks: Array  # (n + 2,) see trees/layout.py
+    sentence: list[int]  # (n + 1,) ROOT has a sentence and a paragraph of its own
+    paragraph: list[int]
+    breaks: list[int]  # (n + 2,) see trees/layout.py
     paragraph_vectors: Array = None  # (n, size)
 
     @property
     def n(self) -> int:
         return len(self.positions)
-
-    def distance(self, a: Array, b: Array) -> Array:
-        """0 where two EDUs share a sentence, 1 where only a paragraph, 2 where neither."""
-        return (self.sentence[a] != self.sentence[b]) * 1 + (self.paragraph[a] != self.paragraph[b])
 
 
 def prepare(
@@ -79,53 +75,11 @@ def prepare(
         run_starts(lengths)[:, None] + np.stack([0 * lengths, lengths > 1, lengths - 1], axis=1),
         np.array(positions),
         np.array([_conjunction(edu) for edu in edus]),
-        np.array([*sentence, sentence[-1] + 1]),
-        np.array([*paragraph, paragraph[-1] + 1]),
-        np.array([*breaks(document), EDGE]),
+        [*sentence, sentence[-1] + 1],
+        [*paragraph, paragraph[-1] + 1],
+        [*breaks(document), EDGE],
     )
 
 
 def _conjunction(edu: EDU) -> int:
     return next((_CONJUNCTION[word] for t in edu.tokens if (word := t.word.lower()) in _CONJUNCTION), 0)
-
-
-# The EDUs that a decision turns on, as columns of `focus`: the heads of the top three stack items, the first
-# and last EDUs of the top two, and the heads of the first two buffer items.
-FOCUS = 9
-TOP, UNDER, THIRD, TOP_FIRST, TOP_LAST, UNDER_FIRST, UNDER_LAST, FRONT, SECOND = range(FOCUS)
-
-
-def focus(state: State) -> Array:
-    """(FOCUS,) positions. Position n, ROOT, stands in for what is missing."""
-    root = Item(state.n, state.n, state.n)
-    top, under, third, *_ = *state.stack.take(3), root, root, root
-    front, second, *_ = *state.buffer.take(2), root, root
-    edges = top.first, top.last, under.first, under.last
-    return np.array([top.head, under.head, third.head, *edges, front.head, second.head])
-
-
-PAIR_FEATURES = 2
-
-
-def pair_features(inputs: Inputs, focused: Array) -> Array:
-    """(e) Whether the top EDUs of stack and buffer share a sentence, and a paragraph."""
-    top, front = focused[..., TOP], focused[..., FRONT]
-    shared = [unit[top] == unit[front] for unit in (inputs.sentence, inputs.paragraph)]
-    return np.array(shared, np.float32).T
-
-
-_EDGES = np.array([TOP_FIRST, TOP_LAST, UNDER_FIRST, TOP, UNDER, THIRD])
-_AFTER = _EDGES == TOP_LAST  # the break after this one; before the others
-_PAIRS = np.array(
-    [(UNDER, TOP), (TOP_FIRST, TOP_LAST), (UNDER_FIRST, UNDER_LAST), (TOP, FRONT), (THIRD, UNDER)]
-)
-_ONE_HOT = np.eye(4, dtype=np.float32)
-LAYOUT_FEATURES = 4 * len(_EDGES) + (3 + 1) * len(_PAIRS)
-
-
-def layout_features(inputs: Inputs, focused: Array) -> Array:
-    """The kind of break at each of `_EDGES`; for each of `_PAIRS`, what they share and their distance."""
-    a, b, shape = focused[..., _PAIRS[:, 0]], focused[..., _PAIRS[:, 1]], (*focused.shape[:-1], -1)
-    edges = _ONE_HOT[inputs.breaks[focused[..., _EDGES] + _AFTER]].reshape(shape)
-    shared = _ONE_HOT[inputs.distance(a, b), :3].reshape(shape)
-    return np.concatenate([edges, shared, np.log1p(np.abs(b - a), dtype=np.float32) / 2], axis=-1)

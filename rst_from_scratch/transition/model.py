@@ -9,7 +9,14 @@ import autograd.numpy as np
 import numpy
 
 from rst_from_scratch.errors import RSTError
-from rst_from_scratch.nn.embeddings import Lexicon, embed, embedding_size, init_embeddings, without_tags
+from rst_from_scratch.nn.embeddings import (
+    Lexicon,
+    embed,
+    embedding_size,
+    init_embeddings,
+    only_tags,
+    without_tags,
+)
 from rst_from_scratch.nn.encoder import Encoded, encode, init_encoder
 from rst_from_scratch.nn.operations import Array, Dropout, no_dropout, one_hot, relu, take, tanh
 from rst_from_scratch.nn.parameters import Initializer, Params, affine, init_affine
@@ -17,6 +24,7 @@ from rst_from_scratch.nn.stack_lstm import init_stack_lstm
 from rst_from_scratch.transition import features
 from rst_from_scratch.transition.arc_standard import Action, Options, allows
 from rst_from_scratch.transition.features import CONJUNCTIONS, TAG_FEATURES, WORD_FEATURES, Inputs
+from rst_from_scratch.transition.focus import FOCUS, LAYOUT_FEATURES, PAIR_FEATURES
 from rst_from_scratch.transition.settings import Settings
 from rst_from_scratch.transition.side_task import init_heads
 from rst_from_scratch.trees.layout import BUCKETS, LAYOUT_FACTS
@@ -33,8 +41,8 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
     edu += 2 * (s.bilstm_size + s.context_size) if s.bilstm_size else 0
     if not edu:
         raise RSTError("nothing describes an EDU: set features, bilstm_size or paragraph_vector_size")
-    state = 3 * s.stack_size + features.PAIR_FEATURES * s.pair_features
-    state += (features.FOCUS * s.item_size + features.LAYOUT_FEATURES) * s.focus_features
+    state = 3 * s.stack_size + PAIR_FEATURES * s.pair_features
+    state += (FOCUS * s.item_size + LAYOUT_FEATURES) * s.focus_features
     params = {
         "embeddings": init_embeddings(init, s.words, lexicon),
         "edu": init_affine(init, edu, s.item_size),
@@ -62,13 +70,14 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
 def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropout = no_dropout) -> Encoded:
     """x of eq. 1, or of eq. 2 if there is a bi-LSTM over the words: a row for each EDU, and one for ROOT."""
     embedded = drop(embed(params["embeddings"], inputs.words))
-    words, tags = without_tags(settings.words, embedded)
     parts, outputs = [], None
     for name in features.feature_names(settings.features):
         if name in WORD_FEATURES:
-            parts.append(take(words, inputs.edge_words[:, WORD_FEATURES.index(name)]))
+            tokens = take(embedded, inputs.edge_words[:, WORD_FEATURES.index(name)])
+            parts.append(without_tags(settings.words, tokens))
         elif name in TAG_FEATURES:
-            parts.append(take(tags, inputs.edge_words[:, TAG_FEATURES.index(name)]))
+            tokens = take(embedded, inputs.edge_words[:, TAG_FEATURES.index(name)])
+            parts.append(only_tags(settings.words, tokens))
         elif name == "position":
             parts.append(one_hot(inputs.positions, BUCKETS))
         else:
@@ -76,7 +85,7 @@ def edu_vectors(params: Params, settings: Settings, inputs: Inputs, drop: Dropou
     if settings.paragraph_vector_size:
         parts.append(inputs.paragraph_vectors)
     if settings.bilstm_size:
-        tokens = embedded if settings.bilstm_tags else words
+        tokens = embedded if settings.bilstm_tags else without_tags(settings.words, embedded)
         read, outputs = encode(params["edus"], tokens, inputs.phrases, drop)
         parts.append(read)
     x = relu(affine(params["edu"], np.concatenate(parts, axis=1)))
@@ -89,22 +98,16 @@ def compose(params: Params, head: Array, dependent: Array, action: Array) -> Arr
 
 
 def action_scores(
-    params: Params,
-    settings: Settings,
-    inputs: Inputs,
-    tops: Sequence[Array],
-    edus: Array,
-    focused: Array,
+    params: Params, settings: Settings, tops: Sequence[Array], edus: Array, focused: Array, facts: Array
 ) -> Array:
-    """Eq. 3, and the scores inside eq. 4. tops: the summaries of the stack, the buffer and the actions."""
-    parts = list(tops)
-    if settings.pair_features:
-        parts.append(features.pair_features(inputs, focused))
+    """Eq. 3, and the scores inside eq. 4. tops: the summaries of the stack, the buffer and the actions.
+
+    `focused` and `facts` are what `focus` and `state_features` give.
+    """
+    pair = PAIR_FEATURES * settings.pair_features
+    parts = [*tops, facts[..., :pair]]
     if settings.focus_features:
-        parts += [
-            take(edus, focused).reshape(*focused.shape[:-1], -1),
-            features.layout_features(inputs, focused),
-        ]
+        parts += [take(edus, focused).reshape(*facts.shape[:-1], -1), facts[..., pair:]]
     p = relu(affine(params["state"], np.concatenate(parts, axis=-1)))
     return affine(params["output"], p)
 

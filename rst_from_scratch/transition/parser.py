@@ -77,7 +77,8 @@ class TransitionParser:
     def examples(self, document: Document) -> list[tuple[Inputs, Plan]]:
         actions = self.actions
         path = [actions.index(action) for action in oracle(buildable(document.dependencies))]
-        return [(self.inputs(document, training=True), plan(len(document.edus), actions, path))]
+        inputs = self.inputs(document, training=True)
+        return [(inputs, plan(self.settings, inputs, actions, path))]
 
     def loss(self, params: Params, example: tuple[Inputs, Plan], rng: np.random.Generator) -> Array:
         (inputs, steps), settings = example, self.settings
@@ -85,7 +86,9 @@ class TransitionParser:
         return batched_loss(params, settings, inputs, steps, dropout(settings.dropout, rng))
 
     def parse(self, document: Document, explain: bool = False) -> Document:
-        stepper_class = CachedStepper if self.settings.focus_features else Stepper
+        stepper_class = (
+            CachedStepper if self.settings.focus_features and not self.settings.peepholes else Stepper
+        )
         stepper, steps = stepper_class(self.params, self.settings, self.actions, self.inputs(document)), []
         for before, log_probabilities, action, state in stepper.greedy():
             if explain:

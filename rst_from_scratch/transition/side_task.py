@@ -30,7 +30,8 @@ def head_loss(params: Params, inputs: Inputs, edus: Array, heads: Array) -> Arra
         return 0
     matches = affine(params["dependent"], dependents) @ affine(params["head"], edus).T / SIZE**0.5
     d, h = np.arange(n)[:, None], np.arange(n + 1)
-    place = 3 * np.searchsorted(OFFSETS, h - d, side="right") + inputs.distance(d, h)
+    apart = sum(unit[d] != unit[h] for unit in np.array([inputs.sentence, inputs.paragraph]))
+    place = 3 * np.searchsorted(OFFSETS, h - d, side="right") + apart
     place[:, n] = PLACES - 1
     liking = take(affine(params["place"], dependents).reshape(-1), d * PLACES + place)
     return cross_entropy(matches + liking, heads) / n

@@ -16,7 +16,8 @@ from rst_from_scratch.transition.arc_standard import (
     initial,
     options,
 )
-from rst_from_scratch.transition.features import Inputs, focus
+from rst_from_scratch.transition.features import Inputs
+from rst_from_scratch.transition.focus import focus, state_features
 from rst_from_scratch.transition.model import action_scores, compose, edu_vectors, feasibility
 from rst_from_scratch.transition.settings import Settings
 
@@ -36,16 +37,21 @@ class Stepper:
         self.edus = edu_vectors(params, settings, inputs).vectors
         self.feasibility = feasibility(actions)
 
+    def push(self, name: str, stack: Stack, item: Array) -> Stack:
+        """`name` says which of the three LSTMs reads the item."""
+        return push(self.params[name], stack, item)
+
     def start(self) -> Configuration:
         params, buffer = self.params, empty(self.params["buffer"])
         for position in reversed(range(self.inputs.n + 1)):  # ROOT goes to the bottom
-            buffer = push(params["buffer"], buffer, self.edus[position])
+            buffer = self.push("buffer", buffer, self.edus[position])
         return Configuration(initial(self.inputs.n), empty(params["stack"]), buffer, empty(params["actions"]))
 
     def log_probabilities(self, now: Configuration) -> Array:
         """Eq. 4, for every action. An infeasible one gets minus infinity."""
-        tops = [top(now.stack), top(now.buffer), top(now.actions)]
-        scores = action_scores(self.params, self.settings, self.inputs, tops, self.edus, focus(now.state))
+        tops, focused = [top(now.stack), top(now.buffer), top(now.actions)], focus(now.state)
+        facts = state_features(self.settings, self.inputs, focused)
+        scores = action_scores(self.params, self.settings, tops, self.edus, focused, facts)
         return log_softmax(scores + self.feasibility[options(now.state)])
 
     def advance(self, now: Configuration, number: int) -> Configuration:
@@ -58,11 +64,11 @@ class Stepper:
             item, stack = pop(stack)
             under, stack = pop(stack)
             if action == SWAP:
-                buffer = push(params["buffer"], buffer, under)
+                buffer = self.push("buffer", buffer, under)
             else:
                 head, dependent = (under, item) if action.kind == LEFT_HEAD else (item, under)
                 item = compose(params, head, dependent, action_vector)
-        stack, actions = push(params["stack"], stack, item), push(params["actions"], actions, action_vector)
+        stack, actions = self.push("stack", stack, item), self.push("actions", actions, action_vector)
         return Configuration(apply(state, action), stack, buffer, actions)
 
     def loss(self, path: Sequence[int]) -> Array:

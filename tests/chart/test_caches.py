@@ -71,7 +71,7 @@ def test_batched_equals_cached(preset, document, seed):
     spans, splits = (list(combinations(range(inputs.n + 1), k)) for k in (2, 3))
     below = np.random.default_rng(seed).integers(4, size=(len(splits), 2))
     plain = CachedScorer(parser.params, parser.settings, inputs)
-    encoded = encode_document(parser.params, inputs)
+    encoded = encode_document(parser.params, inputs, *np.array(spans).T)
     batched = BatchedScorer(parser.params, parser.settings, inputs, encoded, *np.array(spans).T)
     lefts, rights = np.array([(spans.index((a, k)), spans.index((k, b))) for a, k, b in splits]).T
     wanted = [plain(*split, tuple(relations)) for split, relations in zip(splits, below)]

@@ -112,15 +112,16 @@ def test_the_search_and_both_scorings_share_one_draw_of_dropout(monkeypatch):
     seen = []
 
     def spy(params, settings, inputs, encoded, starts, ends):
-        seen.append(encoded.edus)
+        seen.append(encoded)
         return batched.BatchedScorer(params, settings, inputs, encoded, starts, ends)
 
     monkeypatch.setattr("rst_from_scratch.chart.max_margin.BatchedScorer", spy)
     parser = tiny.network("chart", dropout=0.5)
     parser.loss(parser.params, parser.examples(FIVE)[0], np.random.default_rng(0))
     in_search, in_scoring = seen
-    assert (in_search == 0).any()
-    np.testing.assert_array_equal(in_search, in_scoring)
+    assert (in_search.words[:, 0] == 0).any()
+    for searched, scored in zip(in_search, in_scoring, strict=True):
+        np.testing.assert_array_equal(searched, scored)
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
@@ -145,10 +146,11 @@ def test_the_explanation_holds_distributions():
         assert 0 < d.probability <= 1
 
 
-def test_attention_in_pieces_equals_attention_at_once(monkeypatch):
+@pytest.mark.parametrize("limit", ["ROWS_AT_ONCE", "SPLITS_AT_ONCE", "PIECES_AT_ONCE"])
+def test_a_chart_filled_in_pieces_equals_one_filled_at_once(monkeypatch, limit):
     parser = tiny.network("chart")
     at_once = parser.parse(FIVE, explain=True).explanation.cells
-    monkeypatch.setattr(batched, "ROWS_AT_ONCE", 4)
+    monkeypatch.setattr(batched, limit, 1)
     in_pieces = parser.parse(FIVE, explain=True).explanation.cells
     np.testing.assert_allclose(list(in_pieces.values()), list(at_once.values()))
 

@@ -10,7 +10,8 @@ from rst_from_scratch.testing import action_sequences, check_parser, documents
 from rst_from_scratch.transition.arc_standard import LEFT_HEAD, SHIFT, Action, feasible, run
 from rst_from_scratch.transition.batched import batched_loss, plan
 from rst_from_scratch.transition.cached import CachedStepper
-from rst_from_scratch.transition.features import CONJUNCTIONS, focus, layout_features, pair_features
+from rst_from_scratch.transition.features import CONJUNCTIONS
+from rst_from_scratch.transition.focus import focus, layout_features, pair_features
 from rst_from_scratch.transition.settings import PRESETS
 from rst_from_scratch.transition.side_task import head_loss
 from rst_from_scratch.transition.stepwise import Stepper
@@ -43,24 +44,36 @@ def test_every_output_is_a_valid_tree(preset, document, seed):
 @given(document=documents(min_edus=2, max_edus=5), seed=seeds, data=st.data())
 def test_batched_loss_equals_stepwise_on_any_path(preset, document, seed, data):
     parser = tiny.network("transition", preset, seed)
-    n, actions = data.draw(action_sequences(len(document.edus)))
+    _, actions = data.draw(action_sequences(len(document.edus)))
     path, inputs = [parser.actions.index(action) for action in actions], parser.inputs(tiny.tagged(document))
+    steps = plan(parser.settings, inputs, parser.actions, path)
     tiny.assert_same_loss(
         lambda p: stepper_for(parser, document, p).loss(path),
-        lambda p: batched_loss(p, parser.settings, inputs, plan(n, parser.actions, path), no_dropout),
+        lambda p: batched_loss(p, parser.settings, inputs, steps, no_dropout),
         parser.params,
     )
 
 
 @settings(max_examples=15)
-@given(documents(max_edus=5), seeds, st.booleans(), st.data())
-def test_cached_probabilities_equal_stepwise_on_any_path(document, seed, pair_features, data):
-    parser = tiny.network("transition", seed=seed, pair_features=pair_features)
+@given(documents(max_edus=5), seeds, st.booleans(), st.integers(1, 2), st.data())
+def test_cached_probabilities_equal_stepwise_on_any_path(document, seed, pair_features, layers, data):
+    parser = tiny.network("transition", seed=seed, pair_features=pair_features, layers=layers)
     plain = stepper_for(parser, document)
-    cached, now = CachedStepper(plain.params, plain.settings, plain.actions, plain.inputs), plain.start()
-    for action in data.draw(action_sequences(len(document.edus)))[1]:
-        assert cached.log_probabilities(now) == pytest.approx(plain.log_probabilities(now))
-        now = plain.advance(now, parser.actions.index(action))
+    cached = CachedStepper(plain.params, plain.settings, plain.actions, plain.inputs)
+    slow, fast = plain.start(), cached.start()
+    for number in map(parser.actions.index, data.draw(action_sequences(len(document.edus)))[1]):
+        assert cached.log_probabilities(fast) == pytest.approx(plain.log_probabilities(slow))
+        slow, fast = plain.advance(slow, number), cached.advance(fast, number)
+
+
+@pytest.mark.parametrize("peepholes", [False, True])
+def test_parsing_takes_the_steps_of_the_plain_stepper(peepholes):
+    parser = tiny.network("transition", peepholes=peepholes)
+    steps = parser.parse(FOUR, explain=True).explanation.steps
+    plain = [
+        np.exp(log_probabilities.max()) for _, log_probabilities, _, _ in stepper_for(parser, FOUR).greedy()
+    ]
+    assert [step.probabilities[step.action] for step in steps] == pytest.approx(plain)
 
 
 @settings(max_examples=15)
@@ -104,7 +117,7 @@ def test_features_by_hand():
     assert inputs.edge_words.tolist() == [[0, 1, 2], [3, 4, 6], [7, 8, 9], [10, 11, 12]]
     assert inputs.positions.tolist() == [[0, 0, 0, 0, 1], [0, 1, 0, 1, 0], [0, 2, 1, 0, 0], [1, 0, 2, 0, 0]]
     after_shifts = run(4, [parser.actions[0]] * 3)[1:]
-    assert [pair_features(inputs, focus(state)).tolist() for state in after_shifts] == [
+    assert [pair_features(inputs, focus(state)) for state in after_shifts] == [
         [1, 1],
         [0, 1],
         [0, 0],
@@ -113,8 +126,8 @@ def test_features_by_hand():
 
 def test_layout_features_by_hand():
     state = run(4, [SHIFT, SHIFT, Action(LEFT_HEAD, "causal"), SHIFT])[-1]  # the stack holds 0-1 and 2
-    assert focus(state).tolist() == [2, 0, 4, 2, 2, 0, 1, 3, 4]
-    found = layout_features(tiny.network("transition").inputs(FOUR), focus(state))
+    assert focus(state) == [2, 0, 4, 2, 2, 0, 1, 3, 4]
+    found = np.array(layout_features(tiny.network("transition").inputs(FOUR), focus(state)))
     assert found[:24].reshape(6, 4).argmax(axis=1).tolist() == [1, 2, 3, 1, 3, 3]
     assert found[24:39].reshape(5, 3).argmax(axis=1).tolist() == [1, 0, 0, 2, 2]
     np.testing.assert_allclose(found[39:], np.log1p([2, 0, 1, 1, 4]) / 2, rtol=1e-6)
