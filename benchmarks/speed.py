@@ -10,6 +10,7 @@ Without --peers the ratios to them are left out. Name some parts to run only tho
 import compileall
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -35,33 +36,39 @@ from rst_from_scratch.nn.parameters import Initializer, value_and_gradient
 
 HERE = Path(__file__).parent
 Line = tuple[str, str]
+REPEATS = 5  # other work on a machine only ever adds time, so the quickest run counts
 
 
 class Cost(NamedTuple):
-    seconds: float
+    runs: list[float]  # seconds
     megabytes: float
 
+    @property
+    def seconds(self) -> float:
+        return min(self.runs)
+
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
+        return f"{spread(self.runs)}, {self.megabytes:,.0f} MB"
+
+
+def spread(runs: list[float]) -> str:
+    others = f" (median {statistics.median(runs):.1f}, slowest {max(runs):.1f})" * (len(runs) > 1)
+    return f"{min(runs):.1f} s{others}"
 
 
 def process(*command: Any, repeats: int = 1) -> Cost:
-    """Wall time and peak memory of a whole process, from start to exit: the quickest of some runs."""
-    costs = []
+    """Wall time and peak memory of a whole process, from start to exit."""
+    runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as errors:
             began = time.perf_counter()
             child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors)
             _, child.returncode, usage = os.wait4(child.pid, 0)
-            costs.append(
-                Cost(
-                    time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-                )
-            )
+            runs.append(time.perf_counter() - began)
             if child.returncode:
                 errors.seek(0)
                 raise click.ClickException(f"{command} failed:\n{errors.read()}")
-    return min(costs)
+    return Cost(runs, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def ours(*arguments: Any, repeats: int = 1) -> Cost:
@@ -71,8 +78,8 @@ def ours(*arguments: Any, repeats: int = 1) -> Cost:
 def raw_text(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     text = scratch / "nasa.txt"
     text.write_text(rst.read(next(data.glob("*/GUM_news_nasa.conllu"))).text, encoding="utf-8")
-    yield "`--help`", f"{ours('--help', repeats=3).seconds:.2f} s"
-    cost = ours("parse", text, repeats=3)
+    yield "`--help`", f"{ours('--help', repeats=REPEATS).seconds:.2f} s"
+    cost = ours("parse", text, repeats=REPEATS)
     yield "GUM_news_nasa, raw text to tree", str(cost)
     if peers:
         peer = process(peers, HERE / "peers.py", "feng-hirst", text, scratch)
@@ -84,17 +91,8 @@ def raw_text(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
 
 def corpus(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     for model in ("chart", "transition"):
-        cost = ours(
-            "parse",
-            data / "edus" / "test",
-            "--model",
-            model,
-            "--to",
-            "json",
-            "-o",
-            scratch / model,
-            repeats=3,
-        )
+        options = "--model", model, "--to", "json", "-o", scratch / model
+        cost = ours("parse", data / "edus" / "test", *options, repeats=REPEATS)
         yield f"the 30 test documents from `.edus`, {model}", str(cost)
 
 
@@ -129,17 +127,13 @@ def lstm(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
             )
 
 
-def epochs(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
+def training(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     for kind in ("chart", "transition"):
         model = scratch / f"{kind}.npz"
-        cost = ours(
-            "train", kind, "--train", data / "train", "--dev", data / "dev", "--epochs", 1, "-o", model
-        )
-        header = json.loads(np.load(f"{model}.checkpoint")["header"].tobytes())
-        yield (
-            f"an epoch on GUM, {kind}",
-            f"{header['history'][0]['seconds']:.0f} s (with reading, dev and saving: {cost})",
-        )
+        cost = ours("train", kind, "--train", data / "train", "--dev", data / "dev", "-o", model)
+        history = json.loads(np.load(f"{model}.checkpoint")["header"].tobytes())["history"]
+        yield f"an epoch on GUM, {kind}", spread([epoch["seconds"] for epoch in history])
+        yield f"all {len(history)} epochs, with reading, dev and saving", str(cost)
 
 
 def long(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
@@ -181,7 +175,7 @@ def long(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     yield f"one EDU of {words:,} tokens, chart", str(parse("chart", scratch / "edu.edus"))
 
 
-PARTS = {part.__name__: part for part in (raw_text, corpus, lstm, epochs, long)}
+PARTS = {part.__name__: part for part in (raw_text, corpus, lstm, training, long)}
 
 
 @click.command(help=__doc__)

@@ -43,7 +43,9 @@ def configure(
     network_class, module = KINDS[kind]
     if preset not in module.PRESETS:
         raise RSTError(f"the {kind} model has no preset '{preset}': choose from {', '.join(module.PRESETS)}")
-    known = as_flat(module.Settings()) | as_flat(Recipe())
+    known = [
+        k for k in as_flat(module.Settings()) | as_flat(Recipe()) if k not in getattr(module, "UNUSED", ())
+    ]
     if unknown := set(settings or ()) - set(known):
         raise RSTError(f"the {kind} model has no setting '{min(unknown)}': choose from {', '.join(known)}")
 

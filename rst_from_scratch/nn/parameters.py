@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from autograd import value_and_grad
+from autograd.extend import defvjp, primitive
 
 from rst_from_scratch.nn.operations import Array
 
@@ -65,18 +66,28 @@ def unflatten(flat: dict[str, Array]) -> Params:
 
 
 def value_and_gradient(loss: Callable[..., Array]) -> Callable[..., tuple[Array, Params]]:
-    """Autograd's `value_and_grad` for loss(params, ...), with the dicts opened only once.
+    """Autograd's `value_and_grad` for loss(params, ...).
 
-    Autograd can trace through nested dicts itself, but then pays for the whole dict at every look-up.
+    Autograd can trace through nested dicts itself, but then pays for the whole dict at every look-up. So it
+    is given one dummy number to trace. Each array claims to depend on that, and keeps the gradient it gets.
     """
 
     def both(params: Params, *arguments: Any) -> tuple[Array, Params]:
-        names, arrays = zip(*flatten(params).items())
+        arrays, found = flatten(params), dict[str, Array]()
 
-        def of_arrays(boxes: tuple[Array, ...]) -> Array:
-            return loss(unflatten(dict(zip(names, boxes))), *arguments)
+        def of_dummy(dummy: float) -> Array:
+            watched = {name: _watch(dummy, array, name, found) for name, array in arrays.items()}
+            return loss(unflatten(watched), *arguments)
 
-        value, gradients = value_and_grad(of_arrays)(arrays)
-        return value, unflatten(dict(zip(names, gradients)))
+        value, _ = value_and_grad(of_dummy)(0.0)
+        return value, unflatten({k: found[k] if k in found else np.zeros_like(a) for k, a in arrays.items()})
 
     return both
+
+
+@primitive
+def _watch(dummy: float, array: Array, name: str, found: dict[str, Array]) -> Array:
+    return array
+
+
+defvjp(_watch, lambda y, dummy, array, name, found: lambda g: found.update({name: g}) or 0.0)

@@ -30,6 +30,7 @@ class Settings:
 
 
 PRESETS: dict[str, dict[str, Any]] = {"default": {"epochs": 8, "optimizer": "sgd", "rate": 1.0, "clip": 0.0}}
+UNUSED = ("word_size", "tag_size", "pretrained", "shapes", "word_dropout")  # it has no vectors
 
 
 def gold_actions(document: Document) -> list[Action]:

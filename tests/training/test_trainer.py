@@ -29,7 +29,7 @@ def no_plot(monkeypatch):
 
 def train(kind, path, documents=FEW, dev=FEW, epochs=2, size=4, settings=None, **options):
     small = small_sizes(kind, options.get("preset", "default"), size) | {"pretrained": "none"}
-    settings = ({} if "init" in options else small) | (settings or {})
+    settings = ({} if "init" in options or kind == "perceptron" else small) | (settings or {})
     return trainer.train(kind, documents, dev, path, epochs=epochs, settings=settings, **options)
 
 
@@ -42,9 +42,10 @@ def models(tmp_path_factory):
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_model_can_overfit_a_few_documents(kind, tmp_path, monkeypatch):
     monkeypatch.setattr("rst_from_scratch.models.Model.save", lambda model, path: None)
-    loose = {"min_count": 1, "averaging": 0} | ({} if kind == "perceptron" else {"dropout": 0, "rate": 0.01})
+    loose = {"min_count": 1, "averaging": 0}
+    loose |= {} if kind == "perceptron" else {"dropout": 0, "word_dropout": 0, "rate": 0.01}
     loose |= {"search": "full"} if kind == "chart" else {}  # one of these paragraphs is not a subtree
-    model = train(kind, tmp_path / "m", FEW[:2], FEW[:2], 32, 24, loose | {"word_dropout": 0})
+    model = train(kind, tmp_path / "m", FEW[:2], FEW[:2], 32, 24, loose)
     assert set(model.about["dev"].values()) == {100}
 
 
@@ -164,6 +165,14 @@ def test_bad_training_input_is_named_and_writes_nothing(options, cause, tmp_path
     with pytest.raises(RSTError, match=cause):
         train("chart", tmp_path / "m", **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "setting", ["word_size", "tag_size", "pretrained", "shapes", "word_dropout", "dropout"]
+)
+def test_the_perceptron_refuses_a_setting_that_would_do_nothing(setting, tmp_path):
+    with pytest.raises(RSTError, match=f"no setting '{setting}': choose from lemmas, min_count"):
+        train("perceptron", tmp_path / "m", settings={setting: 1})
 
 
 def npz(**arrays):
