@@ -130,10 +130,12 @@ def lstm(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
 def training(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     for kind in ("chart", "transition"):
         model = scratch / f"{kind}.npz"
-        cost = ours("train", kind, "--train", data / "train", "--dev", data / "dev", "-o", model)
+        cost = ours(
+            "train", kind, "--train", data / "train", "--dev", data / "dev", "--epochs", REPEATS, "-o", model
+        )
         history = json.loads(np.load(f"{model}.checkpoint")["header"].tobytes())["history"]
         yield f"an epoch on GUM, {kind}", spread([epoch["seconds"] for epoch in history])
-        yield f"all {len(history)} epochs, with reading, dev and saving", str(cost)
+        yield f"{len(history)} epochs, with reading, dev and saving", str(cost)
 
 
 def long(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:

@@ -30,6 +30,8 @@ KINDS: dict[str, tuple[Any, Any]] = {
     "perceptron": (perceptron.Perceptron, perceptron),
     "segmenter": (segmenter.Segmenter, segmenter),
 }
+# A file written before a setting existed lacks it. These values give the behaviour that it had.
+ADDED_SETTINGS = {"transition": {"fine_weight": 0.0}}
 LIMITS = {"characters": 2_000_000, "EDUs": 50_000}
 CHART_LIMITS = {"characters": 300_000, "EDUs": 3_000}
 
@@ -140,9 +142,10 @@ def _load(path: Path) -> Model:
         raise RSTError(f"{path}: holds no parser or segmenter, but '{stored.kind}'")
     network_class, module = KINDS[stored.kind]
     try:
-        settings, recipe = override(module.Settings(), stored.settings), override(Recipe(), stored.settings)
+        values = ADDED_SETTINGS.get(stored.kind, {}) | stored.settings
+        settings, recipe = override(module.Settings(), values), override(Recipe(), values)
         # No default may stand in for a missing setting: defaults follow the shipped models, and change.
-        if odd := set(stored.settings) ^ set(as_flat(settings) | as_flat(recipe)):
+        if odd := set(values) ^ set(as_flat(settings) | as_flat(recipe)):
             raise RSTError(f"its setting '{min(odd)}' is missing, or unknown to this release")
         if stored.preprocessor:
             preprocessor, lexicon = Preprocessor.from_arrays(stored.preprocessor), stored.lexicon

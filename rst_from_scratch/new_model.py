@@ -27,6 +27,7 @@ _TUNABLE = {
     "split_softmax",
     "role_weight",
     "head_weight",
+    "fine_weight",
 }
 
 
@@ -83,7 +84,8 @@ def start_network(model: Model, documents: Sequence[Document], rng: np.random.Ge
         raise RSTError("every training document has a single EDU, so there is no tree to learn from")
     labels = sorted({tuple(label) for document in documents for label in old.labels_in(document)})
     tokens = (token for document in documents for edu in document.edus for token in edu.tokens)
-    network = replace(old, lexicon=old.lexicon.grown(old.settings.words, tokens), labels=tuple(labels))
+    fine = {edu.fine for document in documents for edu in document.edus}
+    network = replace(old, lexicon=old.lexicon.grown(old.settings.words, tokens, fine), labels=tuple(labels))
     known, used = ({name for name, _ in each.inventory} - {UNATTACHED} for each in (old, network))
     if 2 * len(used & known) >= len(used):
         network = replace(network, labels=tuple(dict.fromkeys([*old.labels, *labels])))

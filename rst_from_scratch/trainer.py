@@ -103,7 +103,7 @@ def train(
 
 
 def _prepare(model: Model, source: Document, inventory: str | None) -> Document:
-    """With the model's own tokens, each with the syntactic role that the file gives its place, if any."""
+    """With the model's own tokens. What the side tasks learn is kept: syntactic roles, and fine labels."""
     try:
         named = rename_relations(source, lambda name: UNATTACHED if name in ("", ROOT) else name)
         prepared = model.prepare(coarsen(named, inventory))
@@ -114,6 +114,8 @@ def _prepare(model: Model, source: Document, inventory: str | None) -> Document:
         replace(edu, tokens=tuple(token._replace(role=roles.get(token.start, "")) for token in edu.tokens))
         for edu in prepared.edus
     ]
+    if model.kind == "transition":
+        edus = [replace(edu, fine=arc.relation) for edu, arc in zip(edus, source.dependencies, strict=True)]
     return replace(prepared, edus=tuple(edus))
 
 
@@ -142,7 +144,8 @@ def _conditions(model: Model, network: Any, documents: Sequence[Document], seed:
     """What a resumed run must share with its checkpoint. Plain values, so that releases agree on them."""
     texts = [[(e.text, e.sentence, e.paragraph) for e in document.edus] for document in documents]
     trees = [[astuple(arc) for arc in document.dependencies] for document in documents if document.parsed]
-    data = json.dumps([texts, trees, network.lexicon.words, network.lexicon.roles, network.labels])
+    fine = [[e.fine for e in document.edus] for document in documents if "fine" in network.params]
+    data = json.dumps([texts, trees, network.lexicon.words, network.lexicon.roles, network.labels, *fine])
     vectors = [] if network.lexicon.vectors is None else [network.lexicon.vectors.codes]
     start = [array for _, array in sorted(flatten(model.network.params).items())]
     contents = {"data": [data.encode()], "vectors": vectors, "--init model": start}

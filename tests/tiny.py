@@ -59,7 +59,7 @@ def network(kind, preset="default", seed=0, **settings):
     values = (
         module.PRESETS[preset]
         | small_sizes(kind, preset)
-        | {"dropout": 0, "word_dropout": 0, "role_weight": 0, "head_weight": 0}
+        | {"dropout": 0, "word_dropout": 0, "role_weight": 0, "head_weight": 0, "fine_weight": 0}
         | settings
     )
     settings, rng = override(module.Settings(), values), np.random.default_rng(seed)

@@ -73,9 +73,10 @@ class Lexicon:
     words: tuple[str, ...] = (UNKNOWN,)
     tags: tuple[str, ...] = (UNKNOWN,)
     vectors: Vectors | None = None
-    roles: tuple[str, ...] = ("",)
+    roles: tuple[str, ...] = ("",)  # the classes of the side tasks: of words,
+    fine: tuple[str, ...] = ("",)  # and of EDUs
 
-    def grown(self, settings: WordSettings, tokens: Iterable[Token]) -> "Lexicon":
+    def grown(self, settings: WordSettings, tokens: Iterable[Token], fine: Iterable[str] = ()) -> "Lexicon":
         """With the words and tags of a training set added at the end, so that old numbers stay."""
         tokens = list(tokens)
         counts = Counter(_spelling(settings, token) for token in tokens)
@@ -87,6 +88,7 @@ class Lexicon:
             words=tuple(dict.fromkeys([*self.words, *words])),
             tags=tuple(dict.fromkeys([*self.tags, *tags])),
             roles=tuple(dict.fromkeys([*self.roles, *sorted({token.role for token in tokens})])),
+            fine=tuple(dict.fromkeys([*self.fine, *sorted(fine)])),
         )
 
     @cached_property

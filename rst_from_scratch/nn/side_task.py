@@ -2,6 +2,8 @@
 
 A treebank has one discourse label for every eight words or so, but a syntactic one for each. Learning those
 teaches the LSTM where clauses begin and what they hang from. No syntax is needed to use the model.
+
+The transition parser also uses this loss one level up, to name each EDU's fine relation from its vector.
 """
 
 import numpy as np
@@ -11,6 +13,6 @@ from rst_from_scratch.nn.parameters import Params, affine
 
 
 def role_loss(params: Params, outputs: Array, roles: Array) -> Array:
-    """The mean cross-entropy over the words whose role is known (not 0). outputs: (words, size)."""
+    """The mean cross-entropy over the rows whose role is known (not 0). outputs: (rows, size)."""
     known = np.flatnonzero(roles)
     return cross_entropy(affine(params, take(outputs, known)), roles[known]) / len(known) if len(known) else 0

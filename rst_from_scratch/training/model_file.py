@@ -27,7 +27,7 @@ class ModelFile:
 
 def write_model_file(path: Path, model: ModelFile) -> None:
     header = {name: getattr(model, name) for name in ("kind", "settings", "labels", "about")}
-    header |= {"words": model.lexicon.words, "tags": model.lexicon.tags, "roles": model.lexicon.roles}
+    header |= {name: getattr(model.lexicon, name) for name in ("words", "tags", "roles", "fine")}
     arrays = {"params": model.params, "preprocessor": model.preprocessor}
     if (vectors := model.lexicon.vectors) is not None:
         words = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
@@ -45,11 +45,12 @@ def read_model_file(path: Path) -> ModelFile:
             )
             if not len(vectors.words) == len(vectors.codes) == len(vectors.scales):
                 raise ValueError("its word vectors do not match their words")
+        words, tags, roles = (tuple(header[name]) for name in ("words", "tags", "roles"))
         return ModelFile(
             str(header["kind"]),
             dict(header["settings"]),
             tuple(map(tuple, header["labels"])),
-            Lexicon(tuple(header["words"]), tuple(header["tags"]), vectors, tuple(header["roles"])),
+            Lexicon(words, tags, vectors, roles, tuple(header.get("fine", [""]))),
             map_arrays(lambda array: array.astype(np.float32), arrays.get("params", {})),
             arrays.get("preprocessor", {}),
             dict(header["about"]),

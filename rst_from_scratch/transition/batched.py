@@ -95,6 +95,8 @@ def batched_loss(params: Params, settings: Settings, inputs: Inputs, plan: Plan,
     loss = cross_entropy(scores + plan.feasibility, plan.path) / len(plan.path)
     if "roles" in params:
         loss += settings.role_weight * role_loss(params["roles"], outputs, inputs.words.roles)
+    if "fine" in params:
+        loss += settings.fine_weight * role_loss(params["fine"], edus, inputs.fine)
     if "heads" in params:
         loss += settings.head_weight * head_loss(params["heads"], inputs, edus, plan.heads)
     return loss

@@ -47,6 +47,7 @@ class Inputs:
     sentence: list[int]  # (n + 1,) ROOT has a sentence and a paragraph of its own
     paragraph: list[int]
     breaks: list[int]  # (n + 2,) see trees/layout.py
+    fine: Array  # (n,) for a side task; 0 where it is not known
     paragraph_vectors: Array = None  # (n, size)
 
     @property
@@ -78,6 +79,7 @@ def prepare(
         [*sentence, sentence[-1] + 1],
         [*paragraph, paragraph[-1] + 1],
         [*breaks(document), EDGE],
+        np.array([lexicon.fine.index(edu.fine) if edu.fine in lexicon.fine else 0 for edu in edus]),
     )
 
 

@@ -62,6 +62,8 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, actions:
         params["edus"] = init_encoder(init, token, s.bilstm_size, LAYOUT_FACTS * BUCKETS, s.context_size)
         if s.role_weight:
             params["roles"] = init_affine(init, 2 * s.bilstm_size, len(lexicon.roles))
+    if s.fine_weight:
+        params["fine"] = init_affine(init, s.item_size, len(lexicon.fine))
     if s.head_weight:
         params["heads"] = init_heads(init, s.item_size)
     return params

@@ -13,22 +13,23 @@ class Settings:
     features: str = "fw+lw"
     pair_features: bool = True  # feature (e)
     paragraph_vector_size: int = 0  # t in eq. 1; 0 leaves it out
-    bilstm_size: int = 128  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
-    item_size: int = 160  # x in eq. 1 and 2, and c in eq. 6
+    bilstm_size: int = 96  # each direction of the bi-LSTM in eq. 2; 0 gives eq. 1's standard vector
+    item_size: int = 128  # x in eq. 1 and 2, and c in eq. 6
     action_size: int = 16
     stack_size: int = 64
     layers: int = 1
     peepholes: bool = False
-    state_size: int = 200  # p in eq. 3
+    state_size: int = 160  # p in eq. 3
     dropout: float = 0.35
 
     # Beyond the paper
     bilstm_tags: bool = True  # the LSTM over words reads their tags too
     whole_sentences: bool = True  # the LSTM over words reads on from one EDU to the next in a sentence
-    context_size: int = 100  # each direction of an LSTM over all the document's EDUs
+    context_size: int = 80  # each direction of an LSTM over all the document's EDUs
     focus_features: bool = True  # eq. 3 also sees the top items themselves, their edges and the layout there
     role_weight: float = 1.5  # the weight of nn/side_task.py, where the training files hold syntax
     head_weight: float = 0.5  # the weight of transition/side_task.py
+    fine_weight: float = 0.5  # the weight of naming each EDU's fine relation from its vector alone
 
 
 # The paper's presets state every value, so that tuning the defaults never changes them.
@@ -38,7 +39,7 @@ _NETWORK = {
     **{"pair_features": False, "paragraph_vector_size": 0, "bilstm_size": 0, "item_size": 64},
     **{"action_size": 16, "stack_size": 64, "layers": 2, "peepholes": True, "state_size": 64},
     **{"bilstm_tags": False, "whole_sentences": False, "context_size": 0, "focus_features": False},
-    **{"role_weight": 0.0, "head_weight": 0.0},
+    **{"role_weight": 0.0, "head_weight": 0.0, "fine_weight": 0.0},
     **{"epochs": 8, "optimizer": "adam", "rate": 0.004, "batch_size": 1, "clip": 5.0, "averaging": 0.995},
 }
 _VECTOR = _NETWORK | {"paragraph_vector_size": 50}

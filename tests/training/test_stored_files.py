@@ -27,6 +27,10 @@ def test_version_1_parsers_give_the_scores_that_they_gave():
     assert sum(step.probabilities[step.action] for step in steps.steps) == pytest.approx(10.2607, rel=1e-4)
 
 
+def test_a_setting_that_a_file_lacks_gets_the_value_of_its_old_behaviour():
+    assert rst.load_model(VERSION_1 / "transition.npz").network.settings.fine_weight == 0
+
+
 def test_a_version_1_segmenter_gives_the_edus_that_it_gave():
     assert [edu.start for edu in rst.segment(FLOOD.text, VERSION_1 / "segmenter.npz").edus] == [0, 35, 52, 66]
 

@@ -14,6 +14,7 @@ from rst_from_scratch.nn.parameters import flatten
 from rst_from_scratch.testing import check_parser, documents
 from rst_from_scratch.training.archive import read_archive, write_archive
 from rst_from_scratch.trees.constituency import relabel
+from rst_from_scratch.trees.dependency import Arc
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.relations import rename_relations
 from tests.tiny import small_sizes
@@ -103,7 +104,8 @@ def test_fine_tuning_keeps_the_weights_and_takes_new_words_and_labels(kind, mode
     assert all(node.relation.startswith("my-") for node in model.parse(more[0]).tree.inner_nodes())
     for name, array in flatten(old.network.params).items():
         if name not in old.network.label_axes():
-            np.testing.assert_array_equal(flatten(model.network.params)[name][: len(array)], array)
+            corner = tuple(map(slice, array.shape))
+            np.testing.assert_array_equal(flatten(model.network.params)[name][corner], array)
 
     unchanged = train(kind, tmp_path / "m", FEW[:1], FEW, 1, init=path, settings={"rate": 0})
     assert unchanged.parse(FEW[2]) == old.parse(FEW[2])
@@ -235,3 +237,20 @@ def test_syntax_in_the_training_files_is_learned_and_never_read_when_parsing(tmp
     assert not any(token.role for edu in model.prepare(gold).edus for token in edu.tokens)
     without = train("transition", tmp_path / "m", [gold], [gold], settings={"role_weight": 1e-9})
     assert not np.allclose(*(m.network.params["edus"]["words"]["forward"]["W"] for m in (model, without)))
+
+
+def test_fine_labels_are_learned_on_the_side_and_never_predicted(tmp_path):
+    arcs = [Arc(None), Arc(0, "causal-result"), Arc(0, "causal-cause")]
+    gold = Document.from_edus(["it rained", "so we stayed", "as it was May"]).with_structure(arcs)
+    model = train("transition", tmp_path / "m", [gold], [gold])
+    assert load_model(tmp_path / "m").network.lexicon.fine == (
+        "",
+        "ROOT",
+        "causal-cause",
+        "causal-result",
+    )
+    assert model.network.inventory == {("causal", False)}
+    assert model.network.params["fine"]["b"].argmin() == 0  # the class that no EDU has
+    assert not any(edu.fine for edu in model.prepare(gold).edus)
+    without = train("transition", tmp_path / "m", [gold], [gold], settings={"fine_weight": 1e-9})
+    assert not np.allclose(*(m.network.params["edu"]["W"] for m in (model, without)))
