@@ -31,7 +31,7 @@ KINDS: dict[str, tuple[Any, Any]] = {
     "segmenter": (segmenter.Segmenter, segmenter),
 }
 # A file written before a setting existed lacks it. These values give the behaviour that it had.
-ADDED_SETTINGS = {"transition": {"fine_weight": 0.0}}
+ADDED_SETTINGS = {"chart": {"fine_weight": 0.0}, "transition": {"fine_weight": 0.0}}
 LIMITS = {"characters": 2_000_000, "EDUs": 50_000}
 CHART_LIMITS = {"characters": 300_000, "EDUs": 3_000}
 

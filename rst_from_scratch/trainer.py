@@ -114,7 +114,7 @@ def _prepare(model: Model, source: Document, inventory: str | None) -> Document:
         replace(edu, tokens=tuple(token._replace(role=roles.get(token.start, "")) for token in edu.tokens))
         for edu in prepared.edus
     ]
-    if model.kind == "transition":
+    if model.kind in ("chart", "transition"):
         edus = [replace(edu, fine=arc.relation) for edu, arc in zip(edus, source.dependencies, strict=True)]
     return replace(prepared, edus=tuple(edus))
 

@@ -26,9 +26,10 @@ PIECES_AT_ONCE = 32  # for features
 
 
 class Reading(NamedTuple):
-    """The words, and cache 1. Whatever is scored from one of these shares one draw of dropout's masks."""
+    """The words, the EDUs and cache 1. All that is scored from it shares one draw of dropout's masks."""
 
     words: Array  # (words, embedding size)
+    edus: Array  # (n, size)
     forward: Array  # the span LSTM's outputs, for a run from each EDU to the right, end to end
     forward_origins: Array  # (n,) the row at which each EDU's run begins
     backward: Array  # likewise, to the left
@@ -43,7 +44,7 @@ def encode_document(
     edus = encode(params["edus"], words, inputs.phrases, drop).vectors
     forward = _read_from(params["spans"]["forward"], edus, starts, ends - starts, 1)
     backward = _read_from(params["spans"]["backward"], edus, ends - 1, ends - starts, -1)
-    return Reading(words, *forward, *backward)
+    return Reading(words, edus, *forward, *backward)
 
 
 def _read_from(params: Params, edus: Array, origins: Array, lengths: Array, step: int) -> tuple[Array, Array]:

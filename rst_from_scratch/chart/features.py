@@ -30,6 +30,7 @@ class Inputs:
     paragraph: Array  # (n,)
     breaks: Array  # (n + 1,) see trees/layout.py
     shared: Array  # (n + 1, n + 1) the words that EDUs before i share with EDUs before j
+    fine: Array  # (n,) for a side task; 0 where it is not known
 
     @property
     def n(self) -> int:
@@ -48,6 +49,7 @@ def prepare(settings: Settings, lexicon: Lexicon, document: Document, table: Arr
         np.array([edu.paragraph for edu in edus]),
         np.array(breaks(document)),
         _shared_words(document) if settings.overlap_features else None,
+        lexicon.number_fine(edu.fine for edu in edus),
     )
 
 

@@ -30,6 +30,7 @@ from rst_from_scratch.chart.settings import Settings
 from rst_from_scratch.nn.operations import Array, Dropout, cross_entropy, log_softmax, relu, take
 from rst_from_scratch.nn.parameters import Params, map_arrays
 from rst_from_scratch.nn.runs import run_log_softmax
+from rst_from_scratch.nn.side_task import role_loss
 from rst_from_scratch.trees.constituency import Tree, join
 
 
@@ -101,6 +102,7 @@ def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -
 def batched_loss(
     params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Gold, drop: Dropout
 ) -> Array:
+    """`plain_loss`, plus the side task if the settings ask for it."""
     lattice, weights = gold.lattice, map_arrays(getval, params)
     encoded = encode_document(params, inputs, lattice.starts, lattice.ends, drop)
     cost = numpy.full(len(lattice.starts), settings.margin)
@@ -126,4 +128,5 @@ def batched_loss(
     if settings.split_softmax:
         correct = numpy.flatnonzero(gold.options[0] == numpy.repeat(gold.lefts, gold.option_counts))
         loss -= np.sum(take(run_log_softmax(take(scores, in_options), gold.option_counts), correct))
-    return loss / nodes
+    side_task = role_loss(params["fine"], encoded.edus, inputs.fine) if "fine" in params else 0
+    return loss / nodes + settings.fine_weight * side_task

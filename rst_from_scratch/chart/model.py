@@ -24,10 +24,11 @@ LEAVES = (0, 0)  # `below` when both subtrees are single EDUs; relation k counts
 
 def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, relations: int) -> Params:
     s, word, span = settings, embedding_size(settings.words, lexicon), 2 * settings.span_size
+    edu = 2 * (s.edu_size + s.context_size)
     params = {
         "embeddings": init_embeddings(init, s.words, lexicon),
         "edus": init_encoder(init, word, s.edu_size, LAYOUT_FACTS * BUCKETS, s.context_size),
-        "spans": init_bilstm(init, 2 * (s.edu_size + s.context_size), s.span_size),
+        "spans": init_bilstm(init, edu, s.span_size),
         "pair": init_tensor(init, 2 * span, s.pair_size, s.rank),
     }
     if s.attention_size:
@@ -43,6 +44,8 @@ def init_model(init: Initializer, settings: Settings, lexicon: Lexicon, relation
         ("relation", 2 * s.hidden_size, relations),
     ):
         params[name] = {"hidden": init_affine(init, v, hidden), "output": init_affine(init, hidden, classes)}
+    if s.fine_weight:
+        params["fine"] = init_affine(init, edu, len(lexicon.fine))
     return params
 
 

@@ -29,6 +29,7 @@ class Settings:
     context_size: int = 100  # each direction of an LSTM over all the document's EDUs
     layout_features: bool = True  # the sentence and paragraph breaks around the two spans
     overlap_features: bool = True  # how many words the two spans share
+    fine_weight: float = 1.0  # the weight of naming each EDU's fine relation from its vector alone
 
 
 # The paper's presets state every value, so that tuning the defaults never changes them.
@@ -38,7 +39,7 @@ _NETWORK = {
     **{"edu_size": 64, "span_size": 64, "attention_size": 32, "pair_size": 128, "rank": 1, "hidden_size": 64},
     **{"word_features_size": 0, "shallow_features": True, "subtree_relations": False},
     **{"margin": 0.3, "init_limit": 0.0, "search": "paragraphs", "raw_scores": False, "split_softmax": True},
-    **{"context_size": 0, "layout_features": False, "overlap_features": False},
+    **{"context_size": 0, "layout_features": False, "overlap_features": False, "fine_weight": 0.0},
     **{"epochs": 6, "optimizer": "adadelta", "rate": 3.0, "batch_size": 1, "clip": 5.0, "averaging": 0.995},
 }
 _BASIC = _NETWORK | {"attention_size": 0, "rank": 0, "shallow_features": False}

@@ -102,6 +102,10 @@ class Lexicon:
             table[:, : self.vectors.size] = self.vectors.look_up(list(words))[:, :size]
         return table
 
+    def number_fine(self, names: Iterable[str]) -> Array:
+        """0 for a fine relation that is not known."""
+        return numpy.array([self.fine.index(name) if name in self.fine else 0 for name in names])
+
     def frozen_size(self, settings: WordSettings) -> int:
         return self.vectors.size if self.vectors is not None and settings.pretrained == "frozen" else 0
 

@@ -3,7 +3,7 @@
 A treebank has one discourse label for every eight words or so, but a syntactic one for each. Learning those
 teaches the LSTM where clauses begin and what they hang from. No syntax is needed to use the model.
 
-The transition parser also uses this loss one level up, to name each EDU's fine relation from its vector.
+Both parsers use this loss one level up, to name each EDU's fine relation from its vector.
 """
 
 import numpy as np

@@ -79,7 +79,7 @@ def prepare(
         [*sentence, sentence[-1] + 1],
         [*paragraph, paragraph[-1] + 1],
         [*breaks(document), EDGE],
-        np.array([lexicon.fine.index(edu.fine) if edu.fine in lexicon.fine else 0 for edu in edus]),
+        lexicon.number_fine(edu.fine for edu in edus),
     )
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -94,6 +96,18 @@ def test_gradients_equal_finite_differences_and_reach_every_parameter(preset):
     tiny.assert_finite_differences(
         lambda p: parser.loss(p, example, np.random.default_rng(0)), parser.params, cancels
     )
+
+
+def test_the_side_task_adds_its_weight_times_the_mean_cross_entropy_of_the_known_fine_relations():
+    parser = tiny.network("chart", fine_weight=3)
+    parser = replace(parser, lexicon=replace(parser.lexicon, fine=("", "a", "b")))
+    head = {"W": np.zeros((len(parser.params["fine"]["W"]), 3)), "b": np.log([0.125, 0.125, 0.75])}
+    edus = tuple(replace(edu, fine=name) for edu, name in zip(FIVE.edus, ["a", "b", "", "new", "b"]))
+    labelled, unlabelled = (
+        parser.loss(parser.params | {"fine": head}, parser.examples(document)[0], np.random.default_rng(0))
+        for document in (replace(FIVE, edus=edus), FIVE)
+    )
+    assert labelled - unlabelled == pytest.approx(3 * -np.log([0.125, 0.75, 0.75]).mean())
 
 
 def test_gold_relations_do_not_leak_into_the_scores_of_splits():

@@ -13,7 +13,7 @@ VERSION_1 = FIXTURES / "models-v1"  # tiny models, trained on flood.conllu alone
 FLOOD = rst.read(FIXTURES / "flood.conllu")
 
 
-@pytest.mark.parametrize("kind", ["chart", "transition", "transition-fine", "perceptron"])
+@pytest.mark.parametrize("kind", ["chart", "chart-fine", "transition", "transition-fine", "perceptron"])
 def test_a_version_1_parser_gives_the_tree_that_it_gave(kind):
     tree = rst.parse(FLOOD, VERSION_1 / f"{kind}.npz").tree
     assert repr(tree) == "(NS:evaluation (SN:context (SN:causal 0 1) (NN:joint 2 3)) 4)"
@@ -27,12 +27,14 @@ def test_version_1_parsers_give_the_scores_that_they_gave():
     assert sum(step.probabilities[step.action] for step in steps.steps) == pytest.approx(10.2607, rel=1e-4)
 
 
-def test_a_setting_that_a_file_lacks_gets_the_value_of_its_old_behaviour():
-    assert rst.load_model(VERSION_1 / "transition.npz").network.settings.fine_weight == 0
+@pytest.mark.parametrize("kind", ["chart", "transition"])
+def test_a_setting_that_a_file_lacks_gets_the_value_of_its_old_behaviour(kind):
+    assert rst.load_model(VERSION_1 / f"{kind}.npz").network.settings.fine_weight == 0
 
 
-def test_a_version_1_parser_keeps_its_fine_relations():
-    network = rst.load_model(VERSION_1 / "transition-fine.npz").network
+@pytest.mark.parametrize("kind", ["chart", "transition"])
+def test_a_version_1_parser_keeps_its_fine_relations(kind):
+    network = rst.load_model(VERSION_1 / f"{kind}-fine.npz").network
     assert (network.lexicon.fine[2], network.params["fine"]["b"].shape) == ("causal-cause", (6,))
 
 

@@ -239,10 +239,11 @@ def test_syntax_in_the_training_files_is_learned_and_never_read_when_parsing(tmp
     assert not np.allclose(*(m.network.params["edus"]["words"]["forward"]["W"] for m in (model, without)))
 
 
-def test_fine_labels_are_learned_on_the_side_and_never_predicted(tmp_path):
+@pytest.mark.parametrize("kind", ["chart", "transition"])
+def test_fine_labels_are_learned_on_the_side_and_never_predicted(tmp_path, kind):
     arcs = [Arc(None), Arc(0, "causal-result"), Arc(0, "causal-cause")]
     gold = Document.from_edus(["it rained", "so we stayed", "as it was May"]).with_structure(arcs)
-    model = train("transition", tmp_path / "m", [gold], [gold])
+    model = train(kind, tmp_path / "m", [gold], [gold])
     assert load_model(tmp_path / "m").network.lexicon.fine == (
         "",
         "ROOT",
@@ -252,5 +253,5 @@ def test_fine_labels_are_learned_on_the_side_and_never_predicted(tmp_path):
     assert model.network.inventory == {("causal", False)}
     assert model.network.params["fine"]["b"].argmin() == 0  # the class that no EDU has
     assert not any(edu.fine for edu in model.prepare(gold).edus)
-    without = train("transition", tmp_path / "m", [gold], [gold], settings={"fine_weight": 1e-9})
-    assert not np.allclose(*(m.network.params["edu"]["W"] for m in (model, without)))
+    without = train(kind, tmp_path / "m", [gold], [gold], settings={"fine_weight": 1e-9})
+    assert not np.allclose(*(m.network.params["edus"]["words"]["forward"]["W"] for m in (model, without)))
