@@ -66,7 +66,7 @@ def main(output: Path) -> None:
         axes.set(xlabel="EDUs", ylabel=("steps of the span LSTM", "seconds")[column])
         axes.set_xticks(LENGTHS, map(str, LENGTHS))
         axes.minorticks_off()
-        axes.legend(frameon=False)
+    figure.legend(handles=axes.lines, loc="outside upper center", ncols=3, frameon=False)
     figure.savefig(output, dpi=110)
 
 
