@@ -93,7 +93,8 @@ class Lexicon:
 
     @cached_property
     def _numbers(self) -> list[dict[str, int]]:
-        return [{name: k for k, name in enumerate(names)} for names in (self.words, self.tags, self.roles)]
+        lists = self.words, self.tags, self.roles, self.fine
+        return [{name: k for k, name in enumerate(names)} for names in lists]
 
     def pretrained(self, words: Sequence[str], size: int) -> Array:
         """The first `size` dimensions of each word's pre-trained vector; zeros where there is none."""
@@ -104,14 +105,15 @@ class Lexicon:
 
     def number_fine(self, names: Iterable[str]) -> Array:
         """0 for a fine relation that is not known."""
-        return numpy.array([self.fine.index(name) if name in self.fine else 0 for name in names])
+        *_, fine_ids = self._numbers
+        return numpy.array([fine_ids.get(name, 0) for name in names])
 
     def frozen_size(self, settings: WordSettings) -> int:
         return self.vectors.size if self.vectors is not None and settings.pretrained == "frozen" else 0
 
     def number(self, settings: WordSettings, tokens: Sequence[Token], table: Array = None) -> Words:
         """`table` is the tuned word table, for eq. 29. Training needs none, since it sees all its words."""
-        word_ids, tag_ids, role_ids = self._numbers
+        word_ids, tag_ids, role_ids, _ = self._numbers
         spellings = [_spelling(settings, token) for token in tokens]
         ids = numpy.array(
             [
