@@ -12,7 +12,6 @@ import numpy as np
 import rst_from_scratch as rst
 from rst_from_scratch import Document, formats
 from rst_from_scratch.models import load_model
-from rst_from_scratch.models.network import KnowsConfidence
 from rst_from_scratch.trees.metrics import brackets
 from rst_from_scratch.trees.relations import coarsen
 
@@ -52,7 +51,7 @@ def main(split: str, names: tuple[str, ...], data: Path, fit: bool) -> None:
     gold = [coarsen(document, "gum") for document in fine]
     for name in names:
         model = load_model(name)
-        if fit and isinstance(model.network, KnowsConfidence):
+        if fit and hasattr(model.network, "calibrated"):
             weights = model.network.calibrated([model.prepare(document) for document in gold]).params
             click.echo(weights["calibration"].astype(float).round(2).tolist())
             return

@@ -37,7 +37,7 @@ PARTS = {
             "--ignore=tests/papers/test_commands.py",
             "--ignore=tests/papers/test_saved_parsers.py",
         ],
-        spared=("*/__main__.py", "*/training.py", "*/trained.py", "*/settings.py"),
+        spared=("*/__main__.py", "*/training.py", "*/trained.py", "*/trace.py", "*/settings.py"),
     ),
     "loops": Part(
         ["*/li2016/training.py", "*/jia2016/training.py", "*/trees/pieces.py"],

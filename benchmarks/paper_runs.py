@@ -174,9 +174,9 @@ def train_run(name: str, rate: float, seed: int, data: Path, checkpoint: Path) -
     model = configure(row.kind, row.preset, row.settings | {"rate": rate, "epochs": 1000})
     network = start_network(model, train, np.random.default_rng(seed))
     conditions = as_flat(network.settings) | as_flat(model.recipe)
-    run = (
-        load_checkpoint(checkpoint, conditions) if checkpoint.exists() else Run.starting_from(network.params)
-    )
+    run = Run.starting_from(network.params)
+    if checkpoint.exists():
+        run, _ = load_checkpoint(checkpoint, conditions)
     examples = [example for document in train for example in network.examples(document)]
 
     def score(params: Any) -> dict[str, float]:

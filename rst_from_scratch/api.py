@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from rst_from_scratch import arguments, formats
 from rst_from_scratch.arguments import as_document
 from rst_from_scratch.errors import RSTError, about, warn
+from rst_from_scratch.formats import names, table
 from rst_from_scratch.formats.names import File, as_path
 from rst_from_scratch.trees.document import Document
 
@@ -116,7 +117,7 @@ def read_many(
     columns: dict[str, Any] = {"text_column": str(text_column), "id_column": str(id_column)}
     found: Iterable[Document | RSTError]
     if os.path.isdir(path):
-        files = formats.files_in(path, format, mention_others=True)
+        files = names.files_in(path, format, mention_others=True)
         found = chain.from_iterable(arguments.documents_in(file, format, **columns) for file in files)
     else:
         found = formats.read_many(path, format, **columns)
@@ -132,7 +133,10 @@ def read_many(
 def relation_table(documents: Document | Iterable[Document] | Mapping[Any, Document]) -> list[dict[str, Any]]:
     """A row for each relation of one parsed document or of many, for `pandas.DataFrame(rows)`."""
     named = arguments.named_documents(documents)
-    return formats.relation_table(arguments.noting_those_without_relations(named))
+    rows: list[dict[str, Any]] = []
+    for document in table.noting_those_without_relations(named):
+        rows += table.rows_of(document, longest=len(document.text))
+    return rows
 
 
 def train(
@@ -156,8 +160,6 @@ def train(
     if not isinstance(kind, str) or kind not in KINDS:
         raise RSTError(f"the kind of model must be one of {', '.join(KINDS)}, not {kind!r}")
     output = as_path(output)
-    if not os.path.basename(output):
-        raise RSTError(f"{output}: the output must name the model's file, such as {kind}.npz")
     for name in ("vectors", "encoder", "init"):
         if choices.get(name) is not None:
             choices[name] = as_path(choices[name])
@@ -185,5 +187,6 @@ def model_for(job: str, model: File | Model) -> Model:
     loaded = load_model(model)
     with about(os.fspath(model)):
         loaded = loaded.for_job(job)
-    loaded.load_encoder()  # now, so that a batch says only once what is wrong with it
+    if encoder := loaded.network.lexicon.encoder:
+        encoder.load()  # now, so that a batch says only once what is wrong with it
     return loaded

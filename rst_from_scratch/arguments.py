@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rst_from_scratch import formats
-from rst_from_scratch.errors import RSTError, warn
+from rst_from_scratch.errors import RSTError
 from rst_from_scratch.formats import names
 from rst_from_scratch.formats.names import as_path
 from rst_from_scratch.trees.document import Document
@@ -53,7 +53,7 @@ def _is_file_name(text: str) -> bool:
     name = text.strip()
     if not any(map(str.isalnum, name)):  # as a text, "..." or "/" is likelier
         return False
-    has_extension = formats.format_of(name) or names.advice(name)
+    has_extension = names.format_of(name) or names.advice(name)
     return os.path.exists(as_path(name)) or bool(has_extension and len(name.split()) == 1)
 
 
@@ -88,19 +88,6 @@ def named_documents(documents: Any) -> Iterator[Document]:
         if document.parsed and not document.name:
             document = replace(document, name=str(key))
         yield document
-
-
-def noting_those_without_relations(documents: Iterable[Document]) -> Iterator[Document]:
-    """Passes on the documents for a table of relations, and then says how many will have no row."""
-    total = 0
-    without = 0
-    for document in documents:
-        total += 1
-        if len(document.roots) == len(document.edus):
-            without += 1
-        yield document
-    if without:
-        warn(f"{without:,} of {total:,} texts had no relation, and so have no row: a relation joins two EDUs")
 
 
 def training_documents(

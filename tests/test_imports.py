@@ -93,7 +93,7 @@ def test_no_module_hides_a_public_name():
 def test_the_fast_code_takes_no_arithmetic_from_the_plain_code():
     """Or one mistake would change both twins. It may take types, first weights, and the transition system."""
     harmless = {"Array", "Params", "Initializer", "Dropout", "dropout", "no_dropout", "CONJUNCTIONS"}
-    harmless |= {"map_arrays", "flatten", "value_and_gradient"}
+    harmless |= {"map_arrays", "flatten", "value_and_gradient", "as_step"}
     slow = {"inside.py", "perceptron.py", "transformer.py"}  # or they hold both
     taken = {
         (path.name, alias.name)

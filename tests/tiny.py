@@ -12,9 +12,9 @@ from rst_from_scratch.models.settings import as_flat, override
 from rst_from_scratch.nn.gradients import flatten, value_and_gradient
 from rst_from_scratch.nn.weights import map_arrays
 from rst_from_scratch.testing.strategies import ACTIONS, MULTINUCLEAR_RELATIONS, SATELLITE_RELATIONS, WORDS
+from rst_from_scratch.text.vectors import Vectors
 from rst_from_scratch.trees.document import Document, Token
 from rst_from_scratch.tuned.embeddings import Lexicon
-from rst_from_scratch.tuned.vectors import Vectors
 
 LABELS = {
     "chart": (

@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 import click
 
 from rst_from_scratch import errors, formats
-from rst_from_scratch.arguments import noting_those_without_relations
 from rst_from_scratch.cli import console
 from rst_from_scratch.cli.files import Job, Plan, label, load
 from rst_from_scratch.errors import RSTError, warn
@@ -104,7 +103,7 @@ def _write_table(documents: Iterator[Document], plan: Plan) -> None:
     """One table for all the documents, a row at a time. If there is no document, nothing is written."""
     first = next(documents, None)
     if first is not None:
-        documents = noting_those_without_relations(chain([first], documents))
+        documents = table.noting_those_without_relations(chain([first], documents))
         rows = chain.from_iterable(map(table.csv_lines, documents))
         header = table.BOM + table.HEADER if plan.output else table.HEADER
         _write(chain([header], rows), plan.output, plan)

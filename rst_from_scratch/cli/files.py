@@ -15,7 +15,7 @@ from rst_from_scratch import formats, pictures
 from rst_from_scratch.arguments import documents_in
 from rst_from_scratch.cli import console
 from rst_from_scratch.errors import RSTError
-from rst_from_scratch.formats import names
+from rst_from_scratch.formats import many, names
 from rst_from_scratch.formats.decoding import MAX_BYTES
 from rst_from_scratch.trees.document import Document
 
@@ -76,15 +76,15 @@ class Plan:
             self.output = None
         listed = [file for source in self.inputs for file in self._files_of(source)]
         self.sources = list(dict.fromkeys(listed))
-        self.tables = {source for source in self.sources if formats.holds_many(source, self.source_format)}
+        self.tables = {source for source in self.sources if many.holds_many(source, self.source_format)}
         self.several = len(self.sources) > 1 or bool(self.tables)
         self.folder = None if self.output is None else self._read_output(self.output)
 
     def _files_of(self, source: str) -> list[str]:
         if source == STANDARD or not os.path.isdir(source):
             return [source]
-        paths = formats.files_in(source, self.source_format, mention_others=True)
-        annotated = [path for path in paths if formats.format_of(path) not in names.RAW]
+        paths = names.files_in(source, self.source_format, mention_others=True)
+        annotated = [path for path in paths if names.format_of(path) not in names.RAW]
         if self.skip_raw_text and annotated:
             paths = annotated
         return [str(path) for path in paths]
@@ -96,7 +96,7 @@ class Plan:
                 raise click.UsageError("--to csv writes one table, so -o must name a file.")
             return output
         extension = Path(output).suffix.lower()
-        implied = formats.format_of(output)
+        implied = names.format_of(output)
         if extension[1:] in pictures.FORMATS:
             raise click.UsageError(f"{output} is a picture: use the draw command.")
         if self.to is None and implied in self.writable:
@@ -131,12 +131,12 @@ class Plan:
         owners: dict[str, object] = {}  # the source of each name that a result has
         if self.folder or self.to == "csv":
             for path in names.by_stem(single).values():
-                owners[self._key(formats.stem(path))] = path
+                owners[self._key(names.stem(path))] = path
         for source in self.sources:
             if source in self.tables:
                 yield from self._rows(source, owners)
             else:
-                yield Job(source, self._target(formats.stem(label(source))))
+                yield Job(source, self._target(names.stem(label(source))))
 
     def _rows(self, table: str, owners: dict[str, object]) -> Iterator[Job]:
         columns = {"text_column": self.text_column, "id_column": self.id_column}

@@ -4,13 +4,11 @@ Nothing here loads the fast twins in tuned/.
 """
 
 import math
-import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +16,16 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from rst_from_scratch import cli, examples, pretrained
+from rst_from_scratch import cli, examples
 from rst_from_scratch.arguments import training_documents
 from rst_from_scratch.cli import console, options
 from rst_from_scratch.errors import RSTError
 from rst_from_scratch.models import readable
-from rst_from_scratch.models.archive import claim, read_archive
+from rst_from_scratch.models.archive import claim
+from rst_from_scratch.models.language import english
 from rst_from_scratch.models.settings import as_flat, override
-from rst_from_scratch.nn.gradients import unflatten
 from rst_from_scratch.nn.operations import Array
 from rst_from_scratch.pictures.terminal import arcs_text, tree_text
-from rst_from_scratch.text.preprocessor import Preprocessor
 from rst_from_scratch.training.dev_set import format_scores, hold_out
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.pieces import in_pieces
@@ -71,9 +68,7 @@ def run(kind: str, train_parser: Callable[[list[Document], int, Any, int], Epoch
             if name not in as_flat(defaults):
                 raise RSTError(f"{kind} has no setting '{name}'; it has {listed}")
         chosen = override(defaults, settings)
-        if output == "-" or (output and not os.path.basename(output)):
-            raise click.UsageError(f"-o must name the model's file, such as {kind}.npz.")
-        with claim(Path(output), overwrite) if output else nullcontext():
+        with claim(output, overwrite) if output else nullcontext():
             train_set, dev_set = _corpus(train, dev, output or "")
             pieces = len(in_pieces(train_set, chosen.longest_piece))
             console.show(
@@ -109,7 +104,7 @@ def _keep_best(kind: str, epochs: Epochs, dev: list[Document], output: str | Non
             best = parse
             about = about | {"epoch": epoch, "dev": scores}
             if output:
-                readable.save(Path(output), kind, best.parser, _preprocessor(), about)
+                readable.save(Path(output), kind, best.parser, english()[0], about)
     where = f"It is saved in {output}." if output else "Add -o MODEL to save it."
     console.show(f"The best was epoch {about['epoch']}. {where}")
     return best
@@ -125,7 +120,7 @@ def _corpus(train: Any, dev: Any, output: str = "") -> tuple[list[Document], lis
     inventory = recognize_inventory(relations_of(train_set))
 
     def prepare(document: Document) -> Document:
-        return _preprocessor().annotate(coarsen(document, inventory))
+        return english()[0].annotate(coarsen(document, inventory))
 
     return list(map(prepare, train_set)), list(map(prepare, dev_set))
 
@@ -134,25 +129,14 @@ def tagged(document: Document) -> Document:
     """The document with tokens in its EDUs: its own, or else those of the package's tagger."""
     if all(edu.tokens for edu in document.edus):
         return document
-    return _preprocessor().annotate(document)
+    return english()[0].annotate(document)
 
 
 def pretrained_vectors(size: int) -> dict[str, Array]:
     """The first dimensions of the shipped word vectors, which stand in for GloVe's."""
-    stored = _english()["vectors"]
-    words = stored["words"].tobytes().decode().split("\n")
-    return dict(zip(words, stored["codes"][:, :size] * stored["scales"][:, None]))
+    _, vectors = english()
+    return dict(zip(vectors.words, vectors.look_up(vectors.words)[:, :size]))
 
 
 def with_progress(steps: Iterable[int]) -> Iterable[int]:
     return tqdm(steps, "training", leave=False, disable=None)
-
-
-@cache
-def _preprocessor() -> Preprocessor:
-    return Preprocessor.from_arrays(_english()["preprocessor"])
-
-
-def _english() -> dict[str, Any]:
-    _, arrays = read_archive(pretrained.FOLDER / "english.npz", "model")
-    return unflatten(arrays)

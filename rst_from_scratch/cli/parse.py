@@ -9,7 +9,7 @@ import click
 from rst_from_scratch import api
 from rst_from_scratch.cli import batch, console, files, options
 from rst_from_scratch.errors import RSTError, warn
-from rst_from_scratch.formats import WRITABLE
+from rst_from_scratch.formats.names import WRITABLE
 from rst_from_scratch.pictures.terminal import trace_text, tree_text
 from rst_from_scratch.trees.constituency import UNATTACHED, binarize
 from rst_from_scratch.trees.dependency import nonprojective

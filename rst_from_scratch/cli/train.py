@@ -42,6 +42,4 @@ def train(dev: tuple[Path, ...], source_format: str | None, **keywords: Any) -> 
     KIND is chart, transition, perceptron or segmenter. The first two are the fast twins in tuned/: the
     readable code is trained by python -m rst_from_scratch.li2016 and .jia2016.
     """
-    if keywords["output"] == "-":
-        raise click.UsageError("-o must name the model's file, such as mine.npz.")
     api.train(dev=dev or None, format=source_format, **keywords)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rst_from_scratch import formats
 from rst_from_scratch.errors import RSTError, about, option, warn
 from rst_from_scratch.evaluation.report import counted
-from rst_from_scratch.formats.names import annotated_files, as_path
+from rst_from_scratch.formats import many, names
 from rst_from_scratch.trees.alignment import Alignment, align
 from rst_from_scratch.trees.document import Document
 
@@ -58,12 +58,12 @@ def _open(source: Sources, format: str | None) -> Side:
     if not isinstance(source, str | os.PathLike):
         listed = source if isinstance(source, Iterable) and not isinstance(source, bytes) else [source]
         return Side("", {f"{k:09}": _document(one, format, k) for k, one in enumerate(listed, 1)}, format)
-    path = os.fspath(as_path(source))
+    path = os.fspath(names.as_path(source))
     if os.path.isdir(path):
-        return Side(path, annotated_files(Path(path), format), format)
+        return Side(path, names.annotated_files(Path(path), format), format)
     if not os.path.exists(path) and not Path(path).suffix:
         raise RSTError(f"{source}: no such folder or file")
-    if not formats.holds_many(path, format):
+    if not many.holds_many(path, format):
         return _open([source], format)
     entries = {}
     unreadable = []
@@ -71,7 +71,7 @@ def _open(source: Sources, format: str | None) -> Side:
         if isinstance(found, RSTError):
             unreadable.append(str(found))
         else:
-            stem = formats.stem(found.name.replace("/", "_") + ".json")  # as if it had been saved
+            stem = names.stem(found.name.replace("/", "_") + ".json")  # as if it had been saved
             entries[stem.casefold()] = replace(found, name=f"{path}: {found.name}")
     return Side(path, entries, format, unreadable)
 

@@ -4,34 +4,19 @@ Each format has a reader, `read(text, warn, tree)`, and most have a writer, `wri
 This module chooses among them, and puts the file's name on every message.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from rst_from_scratch.errors import RSTError, option
 from rst_from_scratch.formats import conllu, dependencies, dis, edus, json, many, names, prose, rs3, table
 from rst_from_scratch.formats.atomic import open_atomically
 from rst_from_scratch.formats.decoding import MAX_BYTES, Warn, check_count, decode, lines, named
-from rst_from_scratch.formats.many import holds_many
-from rst_from_scratch.formats.names import READABLE, WRITABLE, File, files_in, format_of, looks_like, stem
-from rst_from_scratch.formats.table import relation_table
+from rst_from_scratch.formats.names import File, format_of, looks_like, stem
+from rst_from_scratch.formats.names import files_in as files_in
 from rst_from_scratch.trees.constituency import UNATTACHED
 from rst_from_scratch.trees.dependency import nonprojective
 from rst_from_scratch.trees.document import Document
-
-__all__ = [
-    "READABLE",
-    "WRITABLE",
-    "dumps",
-    "files_in",
-    "format_of",
-    "holds_many",
-    "loads",
-    "read",
-    "read_many",
-    "relation_table",
-    "stem",
-    "write",
-]
 
 _READERS: dict[str, Callable[[str, Warn, bool], Document]] = {
     "dis": dis.read,
@@ -82,7 +67,7 @@ def read_many(
 
     A bad row comes as an `RSTError` in its document's place. A fault of the whole file is raised.
     """
-    if holds_many(path, format):
+    if many.holds_many(path, format):
         format = names.choose(format or format_of(path), "read")
         yield from many.documents(names.as_path(path), format, text_column, id_column, tree)
     else:
@@ -113,10 +98,8 @@ def dumps(document: Document, format: str) -> str:
         format = names.choose(format, "write")
         if not document.edus and format != "json":
             raise RSTError(f"cannot write {format}: it has no EDUs: segment or parse it first")
-        if not document.parsed and format in ("dis", "rsd", "dep", "csv"):
+        if not document.parsed and format in ("dis", "rsd", "dep"):
             raise RSTError(f"cannot write {format}: it has no tree: parse it first")
-        if format == "csv":
-            return table.HEADER + "".join(table.csv_lines(document))
         check_count(len(document.edus))
         text = _WRITERS[format](document)
         copy = _READERS[format](decode(text, warn), lambda note: None, True)
@@ -132,12 +115,13 @@ def write(document: Document, path: File, format: str | None = None) -> None:
     path = names.as_path(path)
     with named(path):
         format = names.choose(format or format_of(path), "write")
-    is_table = format == "csv"
-    opening = table.BOM + table.HEADER if is_table else dumps(document, format)
-    rows = table.csv_lines(document) if is_table else []
+    parts: Iterable[str]
+    if format == "csv":
+        parts = chain([table.BOM, table.HEADER], table.csv_lines(document))
+    else:
+        parts = [dumps(document, format)]
     with open_atomically(path) as file:
-        file.write(opening.encode())
-        file.writelines(row.encode() for row in rows)
+        file.writelines(map(str.encode, parts))
 
 
 def _losses(document: Document, copy: Document) -> Iterator[str]:

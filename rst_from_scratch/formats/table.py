@@ -22,17 +22,22 @@ _MAX_CELL = 32_000  # a little under Excel's limit, beyond which a cell spills i
 _BEFORE_FORMULA = re.compile(r'[;\t\r\n](?=(?:"|[^\S\t\r\n])*[-+=@])')
 
 
-def relation_table(documents: Document | Iterable[Document]) -> list[dict[str, Any]]:
-    """A dict for each relation, parents first: what `pandas.DataFrame` takes."""
-    rows: list[dict[str, Any]] = []
-    for document in documents if isinstance(documents, Iterable) else [documents]:
-        rows += _rows(document, document.roots, len(document.text))
-    return rows
+def noting_those_without_relations(documents: Iterable[Document]) -> Iterator[Document]:
+    """Passes on the documents for a table of relations, and then says how many will have no row."""
+    total = 0
+    without = 0
+    for document in documents:
+        total += 1
+        if len(document.roots) == len(document.edus):
+            without += 1
+        yield document
+    if without:
+        warn(f"{without:,} of {total:,} texts had no relation, and so have no row: a relation joins two EDUs")
 
 
 def csv_lines(document: Document) -> Iterator[str]:
     """One document's lines, to follow `HEADER`. They are made one at a time: a deep tree's are long."""
-    return map(_line, _rows(document, document.roots, _MAX_CELL))
+    return map(_line, rows_of(document, _MAX_CELL))
 
 
 def _line(row: dict[str, Any]) -> str:
@@ -46,11 +51,12 @@ def _line(row: dict[str, Any]) -> str:
     return line.getvalue()
 
 
-def _rows(document: Document, roots: tuple[Tree, ...], longest: int) -> Iterator[dict[str, Any]]:
+def rows_of(document: Document, longest: int) -> Iterator[dict[str, Any]]:
+    """A dict for each relation, parents first. A text of more than `longest` characters is shortened."""
     if crossing := nonprojective(document.arcs):
         where = document.name or "the document"
         warn(f"{where}: the table lifts {len(crossing)} crossing arcs to a higher head")
-    agenda = [(root, 0) for root in reversed(roots)]
+    agenda = [(root, 0) for root in reversed(document.roots)]
     while agenda:
         node, depth = agenda.pop()
         agenda += [(child, depth + 1) for child in reversed(node.children)]

@@ -7,6 +7,7 @@
     training.py       section 6       the training loop
     settings.py       section 6       the switches of Tables 2 to 4, and the numbers that training uses
     trained.py        not the paper   the result of training: a function from a document to its tree
+    trace.py          not the paper   what `parse --trace` and the HTML page show of each step
     __main__.py       not the paper   the command: python -m rst_from_scratch.jia2016
     perceptron.py     section 6.2.3   the paper's baseline, with its own actions in arc_eager.py
 

@@ -8,12 +8,11 @@ from rst_from_scratch.jia2016.arc_standard import Action, relations_in
 from rst_from_scratch.jia2016.features import as_numbers
 from rst_from_scratch.jia2016.model import Encoded, encode, greedy, parse
 from rst_from_scratch.jia2016.settings import Settings
+from rst_from_scratch.jia2016.trace import as_step
 from rst_from_scratch.nn.vocabulary import Vocabulary
 from rst_from_scratch.nn.weights import Params
 from rst_from_scratch.trees.document import Document
-from rst_from_scratch.trees.explanation import Step, TransitionExplanation
-
-SHOWN = 6  # how many stack items, buffer items and actions an explanation keeps for each step
+from rst_from_scratch.trees.explanation import TransitionExplanation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,17 +56,5 @@ class Parser:
         actions = self.actions()
         steps = []
         for state, log_p, action, after in greedy(self.params, self.encode(document), actions):
-            probabilities = {}
-            for number in np.argsort(-log_p, kind="stable")[:SHOWN]:
-                if log_p[number] != -np.inf:
-                    probabilities[str(actions[number])] = float(np.exp(log_p[number]))
-            arc = None
-            if action.relation:
-                head, dependent, _ = after.arcs.first
-                arc = head, dependent, action.relation
-            stack = tuple(item.head for item in reversed(state.stack.take(SHOWN)))
-            buffer = tuple(item.head for item in state.buffer.take(SHOWN))
-            steps.append(
-                Step(stack, len(state.stack), buffer, len(state.buffer), str(action), arc, probabilities)
-            )
+            steps.append(as_step(state, log_p, action, after, actions))
         return TransitionExplanation(tuple(steps))

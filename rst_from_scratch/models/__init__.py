@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rst_from_scratch.models.model_file import KINDS, Model, Network, english, load_model
+    from rst_from_scratch.models.model_file import KINDS, Model, Network, english, load_model, save_model
 
-__all__ = ["KINDS", "Model", "Network", "english", "load_model"]
+__all__ = ["KINDS", "Model", "Network", "english", "load_model", "save_model"]
 
 
 def __getattr__(name: str) -> Any:

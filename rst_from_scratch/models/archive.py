@@ -29,27 +29,18 @@ def write_archive(path: str | Path, kind: str, header: dict[str, Any], arrays: d
 
 
 def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
-    foreign = RSTError(f"{path}: not a {kind} file of rst-from-scratch")
+    header = None
     try:
-        with open(path, "rb") as file:
-            if file.read(2) != b"PK":
-                raise foreign
-            with zipfile.ZipFile(file) as archive:
-                if "header.npy" not in archive.namelist():
-                    raise foreign
-                arrays = {
-                    name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-                    for name in archive.namelist()
-                }
-        header = json.loads(arrays.pop("header").tobytes())
-    except RSTError:
-        raise
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise RSTError(f"{path}: cannot read the {kind}: {error.strerror}") from error
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError) as error:
+        with open(path, "rb") as file, suppress(ValueError, KeyError, TypeError, EOFError):  # another kind
+            with np.load(file, allow_pickle=False) as archive:
+                arrays = dict(archive)
+            header = json.loads(arrays.pop("header").tobytes())
+    except OSError as error:
+        raise RSTError(f"{path}: cannot read the {kind}: {error.strerror or error}") from error
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise RSTError(f"{path}: the {kind} file is damaged or cut off ({error})") from error
     if not isinstance(header, dict) or header.get("format") != f"rst-from-scratch {kind}":
-        raise foreign
+        raise RSTError(f"{path}: not a {kind} file of rst-from-scratch, or a damaged one")
     if header.get("version") not in VERSIONS[kind]:
         raise RSTError(
             f"{path}: {kind} format {header.get('version')} is not one that this release reads "
@@ -59,13 +50,15 @@ def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array
 
 
 @contextmanager
-def claim(output: Path, overwrite: bool) -> Iterator[None]:
+def claim(output: str | Path, overwrite: bool) -> Iterator[None]:
     """Find out before training that a model would replace a file, cannot be written, or is another run's."""
     from filelock import FileLock, Timeout  # late: parsing needs no lock
 
-    if output.is_dir() or (output.exists() and not os.access(output, os.W_OK)):
+    if os.path.basename(output) in ("", "-") or os.path.isdir(output):
+        raise RSTError(f"{output}: the output must name the model's file, such as mine.npz")
+    if os.path.exists(output) and not os.access(output, os.W_OK):
         raise RSTError(f"{output}: cannot write a model file there")
-    if output.exists() and not overwrite:
+    if os.path.exists(output) and not overwrite:
         raise RSTError(f"{output}: it exists: add {option('overwrite')} to replace it")
     path = Path(f"{os.path.realpath(output)}.lock")
     try:

@@ -10,7 +10,7 @@ from rst_from_scratch.errors import RSTError, option
 from rst_from_scratch.models.archive import read_archive
 from rst_from_scratch.nn.gradients import unflatten
 from rst_from_scratch.text.preprocessor import Preprocessor
-from rst_from_scratch.tuned.vectors import Vectors
+from rst_from_scratch.text.vectors import Vectors
 
 FEWEST_BYTES = 12  # of a text's words in UTF-8. Less than this shows no language.
 SURE = 20  # by how much a language's log-probability must exceed that of the expected ones

@@ -9,7 +9,7 @@ from typing import Any
 from rst_from_scratch import models, pretrained
 from rst_from_scratch.errors import RSTError, option
 from rst_from_scratch.models.language import check_language, names
-from rst_from_scratch.models.network import KINDS, KnowsConfidence, NamesFineRelations, Network
+from rst_from_scratch.models.network import KINDS, Network
 from rst_from_scratch.models.settings import Recipe, override
 from rst_from_scratch.nn.gradients import flatten
 from rst_from_scratch.text.any_language import AnyLanguage, with_sentences
@@ -17,7 +17,7 @@ from rst_from_scratch.text.cutting import tokenize_by_sentence
 from rst_from_scratch.text.preprocessor import Preprocessor
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.tuned.encoder import with_vectors, without_vectors
-from rst_from_scratch.tuned.fine_relations import require_fine, with_fine_relations
+from rst_from_scratch.tuned.fine_relations import needs_fine_names
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,7 +41,7 @@ class Model:
 
     @property
     def has_confidence(self) -> bool:
-        return isinstance(self.network, KnowsConfidence)
+        return hasattr(self.network, "calibrated")
 
     @property
     def segmenter(self) -> str:
@@ -72,7 +72,7 @@ class Model:
         any_language: bool = False,
     ) -> Document:
         """Raw text or given EDUs, with a tree of this model's making. A given tree is never looked at."""
-        self.for_job("parse").check_options(search, labels, confidence)
+        extras = self.for_job("parse").check_options(search, labels, confidence)
         self._check_text(document, any_language)
         if document.edus:
             prepared = self.prepare(document.with_structure(None))
@@ -82,13 +82,8 @@ class Model:
         network = self.network
         if search is not None:
             network = replace(network, settings=override(network.settings, {"search": search}))
-        scores = None
-        if (labels == "fine" or confidence) and isinstance(network, NamesFineRelations):
-            parsed, scores = network.parse_with_fine_scores(prepared, explain, confidence)
-        else:
-            parsed = network.parse(prepared, explain)
-        parsed = replace(without_vectors(parsed), inventory=tuple(sorted(network.inventory)))
-        return with_fine_relations(parsed, network.lexicon.fine, scores) if labels == "fine" else parsed
+        parsed = without_vectors(network.parse(prepared, explain, **extras))
+        return replace(parsed, inventory=parsed.inventory or tuple(sorted(network.inventory)))
 
     def segment(self, document: Document, *, any_language: bool = False) -> Document:
         """Raw text as EDUs. A document that has EDUs keeps its sentences, and is cut anew within them."""
@@ -111,8 +106,8 @@ class Model:
 
     def _segment_and_prepare(self, raw: Document, segmenter: "Model | None", any_language: bool) -> Document:
         segmenter = self.choose_segmenter(segmenter, any_language)
-        if not any_language and segmenter.languages not in ((), self.languages):
-            segmenter._check_language(raw)
+        if segmenter.languages not in ((), self.languages):
+            segmenter._check_text(raw, any_language)
         document = segmenter._cut(raw)
         self.check_length(document)  # only now are its EDUs known
         if segmenter.preprocessor != self.preprocessor:
@@ -134,17 +129,20 @@ class Model:
             )
         return segmenter
 
-    def check_options(
-        self, search: str | None = None, labels: str = "coarse", confidence: bool = False
-    ) -> None:
+    def check_options(self, search: str | None, labels: str, confidence: bool) -> dict[str, Any]:
+        """Refuse what this parser cannot give. Returns the keywords that ask its network for the rest."""
+        network = self.network
         if labels not in ("coarse", "fine"):
             raise RSTError(f"labels must be coarse or fine, not {labels!r}")
-        if labels == "fine":
-            require_fine(self.network.inventory, self.network.lexicon.fine, "fine" in self.network.params)
-        if search is not None and not hasattr(self.network.settings, "search"):
+        if search is not None and not hasattr(network.settings, "search"):
             raise RSTError(f"only the chart parser has a choice of search, not the {self.kind} parser")
         if confidence and not self.has_confidence:
             raise RSTError(f"only the chart parser gives a confidence, not the {self.kind} parser")
+        extras = {"with_confidence": True} if confidence else {}
+        side_task = network.lexicon.fine if "fine" in network.params else ()
+        if labels == "fine" and needs_fine_names(network.inventory, side_task):
+            extras["fine"] = True
+        return extras
 
     def _check_text(self, document: Document, any_language: bool) -> None:
         if not isinstance(document, Document):
@@ -152,10 +150,7 @@ class Model:
             raise RSTError(f"expected a Document, not {kind}: for text, call rst.{self.job}(text, model)")
         self.check_length(document)
         if not any_language:
-            self._check_language(document)
-
-    def _check_language(self, document: Document) -> None:
-        check_language(document.text, self.languages, self._learned_words, self.kind)
+            check_language(document.text, self.languages, self._learned_words, self.kind)
 
     @cached_property
     def _learned_words(self) -> frozenset[str]:
@@ -174,13 +169,6 @@ class Model:
                     f"{advice}"
                 )
 
-    def load_encoder(self) -> None:
-        """Download and check the encoder now, if there is one, and not at the first document."""
-        if encoder := self.network.lexicon.encoder:
-            encoder.load()
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """One file that needs no other, but for the weights of an encoder."""
-        from rst_from_scratch.models.model_file import save_model  # which imports this class
-
-        save_model(self, os.path.expanduser(path))
+        models.save_model(self, os.path.expanduser(path))

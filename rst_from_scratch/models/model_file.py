@@ -20,9 +20,9 @@ from rst_from_scratch.nn.gradients import flatten, unflatten
 from rst_from_scratch.nn.weights import Params, map_arrays
 from rst_from_scratch.text.any_language import AnyLanguage
 from rst_from_scratch.text.preprocessor import Preprocessor
+from rst_from_scratch.text.vectors import Vectors
 from rst_from_scratch.tuned.embeddings import Lexicon
 from rst_from_scratch.tuned.encoder import Encoder
-from rst_from_scratch.tuned.vectors import Vectors
 
 Header = dict[str, Any]
 

@@ -5,11 +5,10 @@ To add a parser, write a class that offers this and give it a row in `KINDS`: se
 
 from collections.abc import Collection, Sequence, Set
 from dataclasses import Field
-from typing import Any, ClassVar, Protocol, runtime_checkable
+from typing import Any, ClassVar, Protocol
 
 from numpy.random import Generator
 
-from rst_from_scratch.nn.operations import Array
 from rst_from_scratch.nn.weights import Params
 from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.tasks import Task
@@ -66,24 +65,6 @@ class Network(Protocol):
 
     def parse(self, document: Document, explain: bool = False) -> Document:
         """The document with what this network predicts: a tree, arcs, or EDUs."""
-
-
-@runtime_checkable
-class NamesFineRelations(Protocol):
-    """A network that offers this too can give its coarse relations their fine names."""
-
-    def parse_with_fine_scores(
-        self, document: Document, explain: bool, with_confidence: bool
-    ) -> tuple[Document, Array | None]:
-        """The parse; and for each EDU, a score for each of `lexicon.fine` as the relation of its arc."""
-
-
-@runtime_checkable
-class KnowsConfidence(NamesFineRelations, Protocol):
-    """A network that offers this too can say how likely each node of its tree is to be right."""
-
-    def calibrated(self, dev: Sequence[Document]) -> Network:
-        """The same network, with its confidence fitted to how often it is right on these documents."""
 
 
 KINDS: dict[str, type[Network]] = {

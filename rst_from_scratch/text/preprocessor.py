@@ -102,23 +102,18 @@ class Preprocessor:
         def strings(name: str) -> list[str]:
             return arrays[name].tobytes().decode().split("\n")[:-1]
 
-        try:
-            if (version := int(arrays["version"])) != _VERSION:
-                raise RSTError(f"the tagger has format version {version}: upgrade rst-from-scratch")
-            tags = strings("tags")
-            features = strings("features")
-            weights = np.zeros((len(features), len(tags)), np.float32)
-            is_stored = np.unpackbits(arrays["nonzero"])[: weights.size].view(bool)
-            weights[is_stored.reshape(weights.shape)] = arrays["weights"]
-            certain = dict(zip(strings("certain_words"), strings("certain_tags"), strict=True))
-            tagged_words = zip(strings("lemma_words"), strings("lemma_tags"))
-            lemmas = dict(zip(tagged_words, strings("lemmas"), strict=True))
-            cases = dict(zip(strings("case_words"), arrays["case_flags"].tolist(), strict=True))
-            splitter = SentenceSplitter(strings("abbreviations"), strings("starters"), cases)
-        except RSTError:
-            raise
-        except (KeyError, ValueError, TypeError) as error:
-            raise RSTError(f"the tagger's arrays are damaged: {error}") from error
+        if (version := int(arrays["version"])) != _VERSION:
+            raise RSTError(f"the tagger has format version {version}: upgrade rst-from-scratch")
+        tags = strings("tags")
+        features = strings("features")
+        weights = np.zeros((len(features), len(tags)), np.float32)
+        is_stored = np.unpackbits(arrays["nonzero"])[: weights.size].view(bool)
+        weights[is_stored.reshape(weights.shape)] = arrays["weights"]
+        certain = dict(zip(strings("certain_words"), strings("certain_tags"), strict=True))
+        tagged_words = zip(strings("lemma_words"), strings("lemma_tags"))
+        lemmas = dict(zip(tagged_words, strings("lemmas"), strict=True))
+        cases = dict(zip(strings("case_words"), arrays["case_flags"].tolist(), strict=True))
+        splitter = SentenceSplitter(strings("abbreviations"), strings("starters"), cases)
         return cls(Tagger(tags, features, weights, certain), lemmas, splitter)
 
 

@@ -26,7 +26,7 @@ def conditions_of(model: Model, network: Network, documents: Sequence[Document])
     trees = [[astuple(arc) for arc in document.dependencies] for document in documents if document.parsed]
     fine = [list(map(fine_relation, document.edus)) for document in documents if "fine" in network.params]
     data = json.dumps([texts, trees, network.lexicon.words, network.lexicon.roles, network.labels, *fine])
-    vectors = [] if network.lexicon.vectors is None else [network.lexicon.vectors.codes]
+    vectors: list[Any] = [] if network.lexicon.vectors is None else [network.lexicon.vectors.codes]
     start = [array for _, array in sorted(flatten(model.network.params).items())]
     contents = {"data": [data.encode()], "vectors": vectors, "--init model": start}
     digests = {name: hashlib.sha256(b"".join(parts)).hexdigest()[:12] for name, parts in contents.items()}
@@ -47,39 +47,22 @@ def save_checkpoint(path: Path, run: Run, conditions: dict[str, Any]) -> None:
     write_archive(path, "checkpoint", header, flatten({part: getattr(run, part) for part in _PARTS}))
 
 
-def load_checkpoint(path: Path, conditions: dict[str, Any]) -> Run:
+def load_checkpoint(path: Path, conditions: dict[str, Any]) -> tuple[Run, dict[str, Any]]:
+    """The run, and all the conditions that it was begun with. It is refused if one of these differs."""
     header, arrays = read_archive(path, "checkpoint")
     try:
-        for name, then in _stored_conditions(header).items():
-            if conditions.get(name, then) != then:
-                raise _differs(path, name, conditions[name], then)
         parts = unflatten(arrays)
-        return Run(**{part: parts[part] for part in _PARTS}, steps=header["steps"], history=header["history"])
+        run = Run(**{part: parts[part] for part in _PARTS}, steps=header["steps"], history=header["history"])
+        stored = header["conditions"]
     except KeyError as error:
         raise RSTError(f"{path}: the checkpoint file is damaged: it lacks {error}") from error
-
-
-def to_resume(path: Path, kind: str) -> dict[str, Any]:
-    """The values that a checkpoint was begun with. Empty if there is no checkpoint yet."""
-    if not path.exists():
-        return {}
-    stored = _stored_conditions(read_archive(path, "checkpoint")[0])
-    if stored.get("kind") != kind:
-        raise _differs(path, "kind", kind, stored.get("kind"))
-    return {name: value for name, value in stored.items() if name not in KINDS[kind].unused}
-
-
-def _stored_conditions(header: dict[str, Any]) -> dict[str, Any]:
-    """With the values that an older checkpoint implies for what it does not mention."""
-    stored = dict(header.get("conditions", {}))
-    older = KINDS[stored["kind"]].older_values if stored.get("kind") in KINDS else {}
-    for name, value in ({"encoder": "none", "tokens": "english"} | older).items():
-        stored.setdefault(name, value)
-    return stored
-
-
-def _differs(path: Path, name: str, now: object, then: object) -> RSTError:
-    return RSTError(
-        f"{path}: cannot resume, because this run differs in its {name} ({now}, not {then}): "
-        f"repeat the first command, or give {option('overwrite')} in place of {option('resume')}"
-    )
+    implied = KINDS[stored["kind"]].older_values if stored.get("kind") in KINDS else {}
+    for name, value in ({"encoder": "none", "tokens": "english"} | implied).items():
+        stored.setdefault(name, value)  # an older checkpoint does not mention these
+    for name, then in stored.items():
+        if conditions.get(name, then) != then:
+            raise RSTError(
+                f"{path}: cannot resume, because this run differs in its {name} ({conditions[name]}, not "
+                f"{then}): repeat the first command, or give {option('overwrite')} for {option('resume')}"
+            )
+    return run, stored

@@ -16,10 +16,9 @@ from rst_from_scratch.errors import RSTError, RSTWarning, about, option, warn
 from rst_from_scratch.models import Model
 from rst_from_scratch.models.archive import claim
 from rst_from_scratch.models.language import languages_of, names
-from rst_from_scratch.models.network import KnowsConfidence
 from rst_from_scratch.nn.weights import Params
 from rst_from_scratch.text.any_language import AnyLanguage, with_sentences
-from rst_from_scratch.training.checkpoint import conditions_of, load_checkpoint, save_checkpoint, to_resume
+from rst_from_scratch.training.checkpoint import conditions_of, load_checkpoint, save_checkpoint
 from rst_from_scratch.training.dev_set import format_scores, hold_out
 from rst_from_scratch.training.loop import Run, fit
 from rst_from_scratch.training.new_model import configure, describe_vectors, segmenter_for, start_network
@@ -36,7 +35,7 @@ def train(
     kind: str,
     train: Sequence[Document],
     dev: Sequence[Document] | None,
-    output: str | os.PathLike[str],
+    output: str | Path,
     *,
     preset: str = "default",
     epochs: int | None = None,
@@ -54,20 +53,21 @@ def train(
     """Returns the model of the best epoch, which is also in `output`. See docs/training.md."""
     if seed < 0 or labels not in ("coarse", "fine"):
         raise RSTError("the seed must not be negative, and labels must be coarse or fine")
-    output = Path(output)
     checkpoint = Path(f"{output}.checkpoint")
     segmenter_checkpoint = Path(f"{output}.segmenter.checkpoint")
-    if not overwrite:
-        _refuse_to_replace(output, [checkpoint, segmenter_checkpoint], resume)
+    for path in checkpoint, segmenter_checkpoint:
+        if path.exists() and not (resume or overwrite):
+            ways = f"add {option('resume')} to go on, or {option('overwrite')} to replace it"
+            raise RSTError(f"{path}: holds an earlier run: {ways}")
+    resumed = load_checkpoint(checkpoint, {"kind": kind})[1] if resume and checkpoint.exists() else {}
     given_epochs = {} if epochs is None else {"epochs": epochs}
     settings = (settings or {}) | given_epochs
-    resumed = to_resume(checkpoint, kind) if resume else {}
-    languages = languages_of([document.text for document in train])
-    model = configure(kind, preset, settings, vectors, init, encoder, resumed, languages)
-    _check_documents(model, train, dev)
-    segmenter = segmenter_for(model, given_epochs) if with_segmenter else None
 
-    with claim(output, overwrite=True):
+    with claim(output, overwrite or bool(resumed)):
+        languages = languages_of([document.text for document in train])
+        model = configure(kind, preset, settings, vectors, init, encoder, resumed, languages)
+        _check_documents(model, train, dev)
+        segmenter = segmenter_for(model, given_epochs) if with_segmenter else None
         trainer = _Trainer(train, dev, Path(f"{output}.vectors"), preset, seed, labels, resume, quiet)
         if kind in READABLE:
             trainer.say(
@@ -88,15 +88,6 @@ def train(
         trainer.say(f"The learning curve is in {output}.png.")
     trainer.say(f"{checkpoint} lets {option('resume')} add more epochs, and may be deleted.")
     return model
-
-
-def _refuse_to_replace(output: Path, checkpoints: list[Path], resume: bool) -> None:
-    replace_it = f"{option('overwrite')} to replace it"
-    for path in checkpoints:
-        if path.exists() and not resume:
-            raise RSTError(f"{path}: holds an earlier run: add {option('resume')} to go on, or {replace_it}")
-    if output.is_file() and not checkpoints[0].exists():
-        raise RSTError(f"{output}: it exists, and has no checkpoint to resume: add {replace_it}")
 
 
 def _check_documents(model: Model, train: Sequence[Document], dev: Sequence[Document] | None) -> None:
@@ -136,7 +127,7 @@ class _Trainer:
             self.say(describe_vectors(network, train))
         conditions = {"preset": self.preset, "seed": self.seed} | conditions_of(model, network, train + dev)
         if self.resume and checkpoint.exists():
-            run = load_checkpoint(checkpoint, conditions)
+            run, _ = load_checkpoint(checkpoint, conditions)
             self.say(f"Resuming after epoch {run.epochs_done}.")
         else:
             run = Run.starting_from(network.params)
@@ -166,7 +157,7 @@ class _Trainer:
             figures = f"loss {last['loss']:.3f}  {last['seconds']:3.0f} s  dev {format_scores(last['dev'])}"
             self.say(f"epoch {last['epoch']:>2}  {figures}{'  (best)' if last is run.best_epoch else ''}")
         best = best_model()
-        if isinstance(best.network, KnowsConfidence):
+        if hasattr(best.network, "calibrated"):
             best = replace(best, network=best.network.calibrated(dev))
         save(best)
         return best, run
@@ -179,7 +170,7 @@ class _Trainer:
             self.say(f"No dev set was given: holding out {len(dev)} of the {len(self.train)} documents.")
         if model.languages not in ((), ("en",)):
             self.say(f"The model will take texts in {names(model.languages)}.")
-        if model.job == "parse" and (forests := sum(map(_is_forest, [*train, *dev]))):
+        if model.job == "parse" and (forests := sum(len(each.roots) > 1 for each in [*train, *dev])):
             self.say(f"{forests} documents have several roots, which it learns to join as '{UNATTACHED}'.")
         has_encoder = model.network.lexicon.encoder is not None
         if has_encoder:
@@ -207,7 +198,3 @@ def _prepare(model: Model, source: Document, inventory: str | None, stored: Path
         fine = source.dependencies[position].relation if model.job == "parse" else ""
         edus.append(TrainingEDU(edu.text, edu.start, edu.end, edu.sentence, edu.paragraph, tokens, fine))
     return replace(prepared, edus=tuple(edus))
-
-
-def _is_forest(document: Document) -> bool:
-    return len(document.forest) > 1 or sum(arc.head is None for arc in document.arcs) > 1

@@ -12,10 +12,11 @@ import numpy
 
 from rst_from_scratch.nn.operations import Array
 from rst_from_scratch.nn.weights import Initializer, Params
+from rst_from_scratch.text.vectors import Vectors
 from rst_from_scratch.trees.document import EDU, Token
 from rst_from_scratch.tuned.encoder import Encoder
 from rst_from_scratch.tuned.operations import one_hot, take
-from rst_from_scratch.tuned.vectors import Vectors, fit_map
+from rst_from_scratch.tuned.vectors import fit_map
 
 UNKNOWN = "<unknown>"  # always number 0
 NUMBER = "<number>"

@@ -6,7 +6,6 @@ Only this module needs the extra `encoder`, so it imports those libraries when t
 import json
 import sys
 import zlib
-from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,10 +20,10 @@ from rst_from_scratch.nn.weights import Params
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 SUITABLE = "use one of the RoBERTa family, such as FacebookAI/roberta-base or FacebookAI/xlm-roberta-base"
-OTHER_WEIGHTS = {
-    "model.safetensors.index.json": "has its weights in several shards",
-    "pytorch_model.bin": "has its weights only as pytorch_model.bin, a pickle that needs PyTorch",
-}
+NEEDED = (
+    f"an encoder needs {', '.join(FILES)}; save weights that are in several shards, "
+    "or in pytorch_model.bin, as one file with transformers' save_pretrained"
+)
 NUMBER_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 # The parts of a layer: our names, and those in the published files.
 LAYER_PARTS = {
@@ -53,7 +52,7 @@ def find_folder(name: str, revision: str) -> Path:
         return _find_in_cache(name, revision) or _download(name, revision)
     for file in FILES:
         if not Path(name, file).is_file():
-            raise _lacks(name, file, lambda other: Path(name, other).is_file())
+            raise RSTError(f"{name}: has no {file}: {NEEDED}")
     return Path(name)
 
 
@@ -65,13 +64,6 @@ def _require_libraries() -> None:
     version = import_module("tokenizers").__version__
     if not [0, 20] <= list(map(int, version.split(".")[:2])) < [1, 0]:
         raise RSTError(f"a pre-trained encoder needs tokenizers 0.20 to 0.99, not {version}: {advice}")
-
-
-def _lacks(name: str, file: str, has: Callable[[str], bool]) -> RSTError:
-    for other, cause in OTHER_WEIGHTS.items():
-        if file == "model.safetensors" and has(other):
-            return RSTError(f"{name}: {cause}: save them as one {file} with transformers' save_pretrained")
-    return RSTError(f"{name}: has no {file}: an encoder needs {', '.join(FILES)}")
 
 
 def _find_in_cache(name: str, revision: str) -> Path | None:
@@ -97,34 +89,15 @@ def _download(name: str, revision: str) -> Path:
             )
             path = Path(hub.hf_hub_download(name, file, revision=revision))
         except Exception as error:  # the Hub's client raises the errors of whichever HTTP library it uses
-            raise _why_not_downloaded(name, revision, file, error) from error
+            if isinstance(error, hub.errors.EntryNotFoundError) and not isinstance(error, FileNotFoundError):
+                raise RSTError(f"{name}: has no {file}: {NEEDED}") from error
+            cause = " ".join(str(error).split())
+            advice = f"you may copy {hub.constants.HF_HUB_CACHE} from a machine that has it"
+            raise RSTError(f"{name}: cannot download its {file} ({cause}); {advice}") from error
         if file == "config.json":
             _read_config(name, path)  # an unsuitable model is refused before its large files come
             revision = path.parent.name  # and those come from the same commit
     return path.parent
-
-
-def _why_not_downloaded(name: str, revision: str, file: str, error: Exception) -> RSTError:
-    from huggingface_hub import constants, errors, file_exists
-
-    server = constants.ENDPOINT
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    elsewhere = f"copy {constants.HF_HUB_CACHE} from a machine that has it"
-    if isinstance(error, errors.HFValidationError):
-        return RSTError(f"{name}: is no folder, and no name of a model on the Hugging Face Hub")
-    if isinstance(error, errors.GatedRepoError):
-        return RSTError(f"{name}: is gated: ask for access at {server}/{name}, and set HF_TOKEN")
-    if isinstance(error, errors.RepositoryNotFoundError):
-        return RSTError(f"{name}: is no folder, and {server} has no such model: set HF_TOKEN if private")
-    if isinstance(error, errors.RevisionNotFoundError):
-        return RSTError(f"{name}: {server} does not have its revision {revision}: {elsewhere}")
-    if isinstance(error, errors.EntryNotFoundError) and status == 404:
-        return _lacks(name, file, lambda other: file_exists(name, other, revision=revision))
-    if status:
-        advice = "check the name, HF_TOKEN, HF_ENDPOINT and any proxy" if status < 429 else "try again later"
-        return RSTError(f"{name}: {server} answered {status} for its {file}: {advice}, or {elsewhere}")
-    cause = (str(error) or type(error).__name__).splitlines()[0][:120]
-    return RSTError(f"{name}: cannot download its {file} ({cause}): go online and try again, or {elsewhere}")
 
 
 def _read_config(name: str, path: Path) -> dict[str, Any]:

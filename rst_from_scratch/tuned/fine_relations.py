@@ -15,25 +15,26 @@ from rst_from_scratch.tuned.operations import softmax
 Relation = tuple[str, bool]  # a name, and whether it is multinuclear
 
 
-def require_fine(inventory: Collection[Relation], names: Sequence[str], has_side_task: bool) -> None:
-    """Refuse a parser that has only coarse relations, and has learned no finer names for them."""
-    if has_side_task and _has_finer_names(_members(inventory, names), names):
-        return
+def needs_fine_names(inventory: Collection[Relation], names: Sequence[str]) -> bool:
+    """Whether the side task's `names` are finer than the parser's own. If neither are fine, it is refused."""
+    for (name, _), choices in _members(inventory, names).items():
+        if any(names[k] != name for k in choices):
+            return True
     own = {name for name, _ in inventory}
     corpus = recognize_inventory(own)
     if corpus and all(coarse(name, corpus) == name for name in own):
         raise RSTError("this model has learned only coarse relations: train it on files with fine ones")
+    return False
 
 
-def with_fine_relations(parsed: Document, names: Sequence[str], scores: Array | None) -> Document:
+def with_fine_relations(
+    parsed: Document, classes: Collection[Relation], names: Sequence[str], scores: Array
+) -> Document:
     """The same structure, with each relation replaced by the likeliest fine one of its class.
 
-    scores: (EDUs, names), for the relation of each EDU's arc. None if the parser has no such side task.
+    scores: (EDUs, names), for the relation of each EDU's arc.
     """
-    members = _members(parsed.inventory, names)
-    if scores is None or not _has_finer_names(members, names):
-        return parsed
-
+    members = _members(classes, names)
     arcs = list(parsed.dependencies)
     nodes: dict[tuple[object, ...], list[int]] = {}
     for edu, arc in enumerate(with_depths(arcs, parsed.distance)):  # the nuclei of one node share one name
@@ -61,10 +62,6 @@ def with_fine_relations(parsed: Document, names: Sequence[str], scores: Array | 
     inventory = gum_inventory({name for name, _ in declared}) or sorted(declared)
     parsed = replace(parsed, confidence=confidence, inventory=tuple(inventory))
     return replace(parsed, forest=to_forest(arcs)) if parsed.forest else replace(parsed, arcs=tuple(arcs))
-
-
-def _has_finer_names(members: dict[Relation, list[int]], names: Sequence[str]) -> bool:
-    return any(names[k] != name for (name, _), choices in members.items() for k in choices)
 
 
 def _members(classes: Collection[Relation], names: Sequence[str]) -> dict[Relation, list[int]]:

@@ -22,7 +22,7 @@ from rst_from_scratch.tuned.embeddings import Lexicon, WordSettings
 
 @dataclass(frozen=True)
 class Settings:
-    words: WordSettings = WordSettings(pretrained="none", shapes=False, word_dropout=0)
+    words: WordSettings = WordSettings(pretrained="none", shapes=False, word_dropout=0.0)
 
 
 PRESETS: dict[str, dict[str, Any]] = {"default": {"epochs": 8, "optimizer": "sgd", "rate": 1.0, "clip": 0.0}}

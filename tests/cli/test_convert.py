@@ -16,7 +16,7 @@ def names(folder):
     return sorted(os.listdir(folder))
 
 
-@pytest.mark.parametrize("format", formats.WRITABLE)
+@pytest.mark.parametrize("format", formats.names.WRITABLE)
 def test_standard_output_and_a_file_get_the_same(run, walk, format):
     printed = run(f"convert walk.json --to {format.upper()}")
     assert run(f"convert walk.json -o copy.{format}")[:2] == (0, "")

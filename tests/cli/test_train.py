@@ -94,7 +94,7 @@ def test_every_bad_file_is_named_and_nothing_is_trained(run):
     [
         ("--train . -o m.npz", "no files with trees", 1),
         ("--train absent -o m.npz", "does not exist", 2),
-        ("--train trees -o trees", "cannot write a model file there", 1),
+        ("--train trees -o trees", "must name the model's file", 1),
         ("--train trees -o m.npz -o n.npz", "-o", 2),
         ("--train trees -o m.npz --set dropout", "NAME=VALUE", 2),
         ("--train trees -o m.npz --set nonsense=1", "nonsense", 1),

@@ -95,7 +95,7 @@ def test_the_first_use_says_what_it_downloads_and_the_next_asks_nothing(hub, tmp
 
     (revision, other), _ = hub("me/pinned", "me/other", HF_HUB_OFFLINE="1")
     assert revision == COMMIT
-    assert "cannot download its config.json" in other and "go online" in other
+    assert "cannot download its config.json" in other and "offline mode" in other
 
 
 def test_a_refusal_of_the_hub_is_named(hub, tmp_path):
@@ -104,16 +104,16 @@ def test_a_refusal_of_the_hub_is_named(hub, tmp_path):
         build(tmp_path / "hub" / name)
         (tmp_path / "hub" / name / "model.safetensors").rename(tmp_path / "hub" / name / file)
     causes = {
-        "me/absent": "has no such model",
-        "me/private": "set HF_TOKEN if private",
-        "me/gated": "is gated: ask for access",
-        f"me/rewritten@{COMMIT}": f"does not have its revision {COMMIT}",
-        "me/blocked": "answered 403",
-        "me/unmirrored": "answered 404",
+        "me/absent": "Repository Not Found",
+        "me/private": "make sure you are authenticated",
+        "me/gated": "gated repo",
+        f"me/rewritten@{COMMIT}": "Revision Not Found",
+        "me/blocked": "403 Forbidden",
+        "me/unmirrored": "404",
         "me/empty": "has no config.json",
-        "me/pickled": "only as pytorch_model.bin",
+        "me/pickled": "in pytorch_model.bin",
         "me/sharded": "in several shards",
-        "./no/such/": "is no folder",
+        "./no/such/": "Repo id must",
         "me/bert": "of the type bert",
     }
     answers, log = hub(*causes)
@@ -189,7 +189,7 @@ def test_a_folder_with_other_weights_is_not_called_damaged(tmp_path):
     with pytest.raises(RSTError, match="holds no weights called embeddings"):
         read_pretrained(tmp_path, 1)
     (tmp_path / "model.safetensors").rename(tmp_path / "pytorch_model.bin")
-    with pytest.raises(RSTError, match="only as pytorch_model.bin"):
+    with pytest.raises(RSTError, match="in pytorch_model.bin"):
         Encoder.named(str(tmp_path), 1)
 
 

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from rst_from_scratch.errors import RSTError
-from rst_from_scratch.formats import WRITABLE, dumps, files_in, loads, read
+from rst_from_scratch.formats import dumps, files_in, loads, read
+from rst_from_scratch.formats.names import WRITABLE
 from rst_from_scratch.trees.constituency import binarize
 
 pytestmark = pytest.mark.corpus

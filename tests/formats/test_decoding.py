@@ -4,7 +4,8 @@ import gzip
 import pytest
 
 from rst_from_scratch.errors import RSTError, RSTWarning
-from rst_from_scratch.formats import WRITABLE, dumps, loads
+from rst_from_scratch.formats import dumps, loads
+from rst_from_scratch.formats.names import WRITABLE
 from rst_from_scratch.trees.baselines import right_branching
 from rst_from_scratch.trees.document import Document
 

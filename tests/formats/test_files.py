@@ -1,8 +1,9 @@
 import pytest
 
 from rst_from_scratch.errors import RSTError, RSTWarning
-from rst_from_scratch.formats import WRITABLE, dumps, files_in, format_of, loads, read, stem, write
+from rst_from_scratch.formats import dumps, files_in, loads, read, write
 from rst_from_scratch.formats.decoding import MAX_BYTES, MAX_EDUS
+from rst_from_scratch.formats.names import WRITABLE, format_of, stem
 
 
 def test_the_limits():

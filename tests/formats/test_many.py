@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rst_from_scratch.errors import RSTError, RSTWarning
-from rst_from_scratch.formats import decoding, files_in, holds_many, loads, read, read_many
+from rst_from_scratch.formats import decoding, files_in, loads, read, read_many
+from rst_from_scratch.formats.many import holds_many
 
 TEXTS = [("a1", "Zoë left, sadly; we stayed."), ("b2", 'He said "no".\n\nThen he went.')]
 

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rst_from_scratch.errors import RSTError, RSTWarning
-from rst_from_scratch.formats import READABLE, WRITABLE, dumps, loads, read
+from rst_from_scratch.formats import dumps, loads, read
+from rst_from_scratch.formats.names import READABLE, WRITABLE
 from rst_from_scratch.testing.strategies import dependency_trees, documents
 from rst_from_scratch.trees.baselines import right_branching
 from rst_from_scratch.trees.constituency import join, leaf, relabel

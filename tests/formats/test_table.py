@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 
+from rst_from_scratch import relation_table
 from rst_from_scratch.errors import RSTError, RSTWarning
-from rst_from_scratch.formats import dumps, loads, relation_table, table, write
+from rst_from_scratch.formats import dumps, loads, table, write
 from rst_from_scratch.testing.strategies import documents
 from rst_from_scratch.trees.baselines import right_branching
 from rst_from_scratch.trees.constituency import join, leaf, node
@@ -15,7 +16,7 @@ from rst_from_scratch.trees.document import Confidence, Document
 
 
 def columns(document, names):
-    return [tuple(row[name] for name in names.split()) for row in relation_table(document)]
+    return [tuple(row[name] for name in names.split()) for row in table.rows_of(document, 1000)]
 
 
 def test_the_rows_of_a_tree(flood):
@@ -68,7 +69,7 @@ def test_the_file_opens_in_a_spreadsheet(tmp_path):
 def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits_the_lines(delimiter):
     texts = ['We tried;=1+1;"@x";and\t+2', "left\n-3 ; -4"]
     document = Document.from_edus(texts, forest=(join(leaf(0), leaf(1)),), name="'a")
-    text = dumps(document, "csv")
+    text = table.HEADER + "".join(table.csv_lines(document))
     rows = csv.reader(io.StringIO(text), delimiter=delimiter)
     assert not [cell for row in rows for cell in row if cell.strip().startswith(tuple("=+-@"))]
     assert text.splitlines()[1].startswith("''a,")

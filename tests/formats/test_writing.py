@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from rst_from_scratch.errors import RSTError
-from rst_from_scratch.formats import atomic, dumps, files_in, holds_many, loads, read, read_many, write
+from rst_from_scratch.formats import atomic, dumps, files_in, loads, read, read_many, write
 from rst_from_scratch.formats.atomic import open_atomically, write_atomically
+from rst_from_scratch.formats.many import holds_many
 from rst_from_scratch.trees.dependency import Arc
 from rst_from_scratch.trees.document import Document
 

@@ -5,9 +5,10 @@ import pytest
 
 from rst_from_scratch.errors import RSTError
 from rst_from_scratch.nn.weights import Initializer
+from rst_from_scratch.text.vectors import Vectors
 from rst_from_scratch.trees.document import Token
 from rst_from_scratch.tuned.embeddings import Lexicon, WordSettings, embed, init_embeddings
-from rst_from_scratch.tuned.vectors import Vectors, fit_map, read_vectors
+from rst_from_scratch.tuned.vectors import fit_map, read_vectors
 
 GLOVE = b"the 1.0 -0.5\nRiver 0.25 2\nriver 9 9\nat home 3 0\n"
 

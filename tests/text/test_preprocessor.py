@@ -151,12 +151,7 @@ def test_version_1_still_loads():
     assert tokens[2] == Token("rose", "VBD", "rise", 10, 14)
 
 
-def test_damaged_arrays_are_refused(preprocessor):
+def test_arrays_of_a_later_version_are_refused(preprocessor):
     arrays = preprocessor.to_arrays()
-    for name in arrays:
-        with pytest.raises(RSTError, match="damaged"):
-            Preprocessor.from_arrays({key: array for key, array in arrays.items() if key != name})
-    with pytest.raises(RSTError, match="damaged"):
-        Preprocessor.from_arrays(arrays | {"weights": arrays["weights"][:-1]})
     with pytest.raises(RSTError, match="version 2"):
         Preprocessor.from_arrays(arrays | {"version": np.array(2)})

@@ -236,6 +236,8 @@ def test_a_damaged_or_foreign_model_file_is_named(damage, cause, models, tmp_pat
     [
         (lambda header, arrays: header.update(version=99), "upgrade"),
         (lambda header, arrays: header.pop("words"), "damaged"),
+        (lambda header, arrays: arrays.pop("preprocessor/lemmas"), "damaged"),
+        (lambda header, arrays: arrays.update({"preprocessor/weights": np.ones(2)}), "damaged"),
         (lambda header, arrays: header["settings"].update(colour="red"), "colour"),
         (lambda header, arrays: header["settings"].pop("raw_scores"), "raw_scores"),
         (

@@ -22,7 +22,7 @@ def analyses(integer, flag, many):
 
 
 @pytest.mark.filterwarnings("ignore:.*dropped")
-@pytest.mark.parametrize("format", formats.WRITABLE)
+@pytest.mark.parametrize("format", formats.names.WRITABLE)
 @pytest.mark.parametrize("integer", [np.int64, np.uint8, np.array])
 def test_numpys_types_are_written_as_pythons_are(format, integer):
     for theirs, plain in zip(analyses(integer, np.bool_, np.array), analyses(int, bool, list)):

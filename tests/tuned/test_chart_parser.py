@@ -183,7 +183,7 @@ def test_the_explanation_gives_the_probability_of_each_chosen_split(raw_scores):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_one_edu_is_a_leaf_with_nothing_to_explain_or_doubt(preset):
     parser, document = tiny.network("chart", preset, rank=2), tiny.tagged(Document.from_edus(["it rained"]))
-    parsed, _ = parser.parse_with_fine_scores(document, explain=True, with_confidence=True)
+    parsed = parser.parse(document, explain=True, with_confidence=True)
     assert (parsed.tree, parsed.explanation.decisions, parsed.confidence) == (leaf(0), (), {})
 
 

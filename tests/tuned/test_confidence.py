@@ -115,7 +115,7 @@ def test_the_length_of_a_span_that_does_not_begin_the_text():
 
 
 def with_confidence(parser, document):
-    return parser.parse_with_fine_scores(document, with_confidence=True)[0]
+    return parser.parse(document, with_confidence=True)
 
 
 def test_the_even_blocks_of_a_long_document_get_no_confidence():

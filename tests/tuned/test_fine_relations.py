@@ -20,18 +20,18 @@ THREE = rst.Document.from_edus(["a", "b", "c"])
 def test_a_node_takes_the_likeliest_name_that_fits_its_class_and_nuclearity():
     tree = join(leaf(0), join(leaf(1), leaf(2), "NN", "adversative"), "SN", "adversative")
     sure = {(0, 3): Confidence(1, 0.8), (1, 3): Confidence(0.5, 0.6)}
-    parsed = replace(THREE.with_structure(tree), inventory=CLASSES, confidence=sure)
+    parsed = replace(THREE.with_structure(tree), confidence=sure)
     scores = np.log([[9, 9, 1, 9, 3, 9, 9], [1] * 7, [9, 9, 9, 1, 9, 9, 9]])
-    fine = with_fine_relations(parsed, NAMES, scores)
+    fine = with_fine_relations(parsed, CLASSES, NAMES, scores)
     assert repr(fine.tree) == "(SN:adversative-antithesis 0 (NN:adversative-contrast 1 2))"
     assert fine.confidence == {(0, 3): pytest.approx((1, 0.8 * 3 / 4)), (1, 3): pytest.approx((0.5, 0.6))}
 
 
 def test_the_nuclei_of_one_node_share_one_name():
     arcs = [rst.Arc(None), rst.Arc(0, "joint", True), rst.Arc(0, "joint", True)]
-    parsed = replace(THREE.with_structure(arcs), inventory=CLASSES)
+    parsed = THREE.with_structure(arcs)
     scores = np.log([[1] * 7, [1, 1, 1, 1, 1, 2, 1], [1, 1, 1, 1, 1, 1, 3]])
-    assert repr(with_fine_relations(parsed, NAMES, scores).tree) == "(NNN:joint-sequence 0 1 2)"
+    assert repr(with_fine_relations(parsed, CLASSES, NAMES, scores).tree) == "(NNN:joint-sequence 0 1 2)"
 
 
 @pytest.mark.parametrize("name", ["chart", "transition"])

@@ -34,6 +34,7 @@ from rst_from_scratch.tuned.chart.max_margin import Gold, batched_loss, index_go
 from rst_from_scratch.tuned.chart.search import BLOCK, Cells, Lattice, build_lattice, search
 from rst_from_scratch.tuned.chart.settings import OLDER_VALUES, PRESETS, TUNABLE, Settings
 from rst_from_scratch.tuned.embeddings import Lexicon, hide_words
+from rst_from_scratch.tuned.fine_relations import with_fine_relations
 from rst_from_scratch.tuned.operations import affine, softmax
 
 LONGEST_EXAMPLE = 500  # EDUs. A longer document is learned in even parts, which bounds the memory.
@@ -119,12 +120,9 @@ class ChartParser:
     def gradient(self, params: Params, example: Any, rng: np.random.Generator) -> tuple[float, Params]:
         return value_and_gradient(self.loss)(params, example, rng)
 
-    def parse(self, document: Document, explain: bool = False) -> Document:
-        return self.parse_with_fine_scores(document, explain)[0]
-
-    def parse_with_fine_scores(
-        self, document: Document, explain: bool = False, with_confidence: bool = False
-    ) -> tuple[Document, Array | None]:
+    def parse(
+        self, document: Document, explain: bool = False, with_confidence: bool = False, fine: bool = False
+    ) -> Document:
         chart = self._fill_chart(document)
         if chart.lattice.imposed.any():
             warn(
@@ -138,10 +136,13 @@ class ChartParser:
             weights = self.params.get("calibration", confidence.SHIPPED_WEIGHTS)
             evidence = confidence.gather(document, chart.lattice, chart.cells, chart.label_scores)
             parsed = replace(parsed, confidence=confidence.estimate(weights, evidence))
-        fine_scores = affine(self.params["fine"], chart.encoded.edus) if "fine" in self.params else None
-        return parsed, fine_scores
+        if fine:
+            scores = affine(self.params["fine"], chart.encoded.edus)
+            parsed = with_fine_relations(parsed, self.inventory, self.lexicon.fine, scores)
+        return parsed
 
     def calibrated(self, dev: Sequence[Document]) -> "ChartParser":
+        """With its confidence fitted to how often it is right on these documents."""
         parses = []
         for gold in dev:
             chart = self._fill_chart(gold)

@@ -6,23 +6,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rst_from_scratch.jia2016.arc_standard import Action, State, arcs_of, relations_in
+from rst_from_scratch.jia2016.arc_standard import Action, arcs_of, relations_in
 from rst_from_scratch.jia2016.oracle import actions_for, buildable, oracle
+from rst_from_scratch.jia2016.trace import as_step
 from rst_from_scratch.nn.gradients import value_and_gradient
 from rst_from_scratch.nn.operations import Array, dropout
 from rst_from_scratch.nn.weights import Initializer, Params
 from rst_from_scratch.trees.document import Document
-from rst_from_scratch.trees.explanation import Step, TransitionExplanation
+from rst_from_scratch.trees.explanation import TransitionExplanation
 from rst_from_scratch.trees.tasks import ARCS, Task
 from rst_from_scratch.tuned.embeddings import Lexicon, hide_words
+from rst_from_scratch.tuned.fine_relations import with_fine_relations
 from rst_from_scratch.tuned.operations import affine
 from rst_from_scratch.tuned.paragraph_vectors import infer_paragraph_vectors, learn_word_weights
 from rst_from_scratch.tuned.transition.batched import Plan, batched_loss, init_model, plan
 from rst_from_scratch.tuned.transition.cached import CachedStepper
 from rst_from_scratch.tuned.transition.features import Inputs, prepare
 from rst_from_scratch.tuned.transition.settings import OLDER_VALUES, PRESETS, TUNABLE, Settings
-
-SHOWN = 6  # how many stack items, buffer items and actions an explanation keeps for each step
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,13 +93,7 @@ class TransitionParser:
     def gradient(self, params: Params, example: Any, rng: np.random.Generator) -> tuple[float, Params]:
         return value_and_gradient(self.loss)(params, example, rng)
 
-    def parse(self, document: Document, explain: bool = False) -> Document:
-        return self.parse_with_fine_scores(document, explain)[0]
-
-    def parse_with_fine_scores(
-        self, document: Document, explain: bool = False, with_confidence: bool = False
-    ) -> tuple[Document, Array | None]:
-        """It has no confidence to give."""
+    def parse(self, document: Document, explain: bool = False, fine: bool = False) -> Document:
         actions = self.actions
         stepper = CachedStepper(self.params, self.settings, actions, self.inputs(document))
         steps = []
@@ -109,24 +103,11 @@ class TransitionParser:
             best = int(log_probabilities.argmax())
             stepper.advance(best)
             if explain:
-                steps.append(_step(before, log_probabilities, actions[best], stepper.state, actions))
+                steps.append(as_step(before, log_probabilities, actions[best], stepper.state, actions))
         parsed = document.with_structure(arcs_of(stepper.state))
         if explain:
             parsed = replace(parsed, explanation=TransitionExplanation(tuple(steps)))
-        fine_scores = affine(self.params["fine"], stepper.edus[:-1]) if "fine" in self.params else None
-        return parsed, fine_scores
-
-
-def _step(
-    state: State, log_probabilities: Array, action: Action, after: State, actions: Sequence[Action]
-) -> Step:
-    likeliest = [k for k in np.argsort(-log_probabilities)[:SHOWN] if np.isfinite(log_probabilities[k])]
-    return Step(
-        tuple(item.head for item in reversed(state.stack.take(SHOWN))),
-        len(state.stack),
-        tuple(item.head for item in state.buffer.take(SHOWN)),
-        len(state.buffer),
-        str(action),
-        (*after.arcs.first[:2], action.relation) if action.relation else None,
-        {str(actions[k]): float(np.exp(log_probabilities[k])) for k in likeliest},
-    )
+        if fine:
+            scores = affine(self.params["fine"], stepper.edus[:-1])
+            parsed = with_fine_relations(parsed, self.inventory, self.lexicon.fine, scores)
+        return parsed
