@@ -22,10 +22,10 @@ from rst_from_scratch.errors import RSTError, warn
 from rst_from_scratch.formats import table
 from rst_from_scratch.formats.atomic import open_atomically
 from rst_from_scratch.pictures.letters import printable
+from rst_from_scratch.pictures.terminal import trace_text, tree_text
 from rst_from_scratch.trees.document import Document
 
 Change = Callable[[Document], Document]
-Display = Callable[[Document], str]
 
 
 class Outcome(NamedTuple):
@@ -34,13 +34,13 @@ class Outcome(NamedTuple):
     warnings: list[str]
 
 
-def run(plan: Plan, change: Change, display: Display | None = None) -> int:
-    """Returns the exit status. `display` is for the terminal, if the plan has no format."""
+def run(plan: Plan, change: Change) -> int:
+    """Returns the exit status."""
     if plan.several and plan.to not in (None, "csv") and plan.folder is None:
         raise click.UsageError("There are several documents, so -o FOLDER is needed.")
     has_pipe = any(path == "/dev/stdin" or not os.path.isfile(path) for path in plan.tables)
     jobs = list(plan) if has_pipe else plan  # a pipe can be read only once
-    attempt = partial(_attempt, plan, change, display)
+    attempt = partial(_attempt, plan, change)
     failed: list[str] = []
     with closing(_mapped(attempt, _earlier_files_first(jobs, plan), plan)) as outcomes:
         successes = _reported(_with_progress(outcomes, jobs, plan), failed)
@@ -67,7 +67,7 @@ def _earlier_files_first(jobs: Iterable[Job], plan: Plan) -> Iterator[Job]:
             yield job
 
 
-def _attempt(plan: Plan, change: Change, display: Display | None, job: Job) -> Outcome:
+def _attempt(plan: Plan, change: Change, job: Job) -> Outcome:
     if isinstance(job.row, RSTError):
         return Outcome(job, job.row, [])
     messages: list[str] = []
@@ -76,12 +76,15 @@ def _attempt(plan: Plan, change: Change, display: Display | None, job: Job) -> O
             document = job.row or load(job.source, plan.source_format, plan.tree)
             changed = change(replace(document, name=label(job.source)))  # so that messages name its file
             if plan.to == "csv":
-                table.csv_lines(changed)  # refuses a document that has no tree
+                if not changed.parsed:
+                    raise RSTError(f"{changed.name} has no tree: parse it first")
                 return Outcome(job, replace(changed, name=document.name), messages)
             if plan.to is not None:
                 return Outcome(job, formats.dumps(changed, plan.to), messages)
-            assert display is not None
-            return Outcome(job, display(changed), messages)
+            text = tree_text(changed, color=console.wants_color())
+            if changed.explanation is not None:  # which only --trace asks for
+                text = f"{console.harmless(trace_text(changed))}\n\n{text}"
+            return Outcome(job, text, messages)
     except RSTError as error:
         return Outcome(job, error, [])
     except MemoryError:

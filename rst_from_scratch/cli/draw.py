@@ -24,7 +24,7 @@ from rst_from_scratch.pictures.terminal import arcs_text, tree_text
 @click.option(
     "--gold", metavar="FILE", type=options.path, help="Draw this tree too, and mark the differences."
 )
-@click.option("--edus", metavar="FIRST-LAST", callback=options.edu_range, help="Only these EDUs: 10-25.")
+@click.option("--edus", metavar="FIRST-LAST", type=options.edu_range, help="Only these EDUs: 10-25.")
 @click.option("--depth", metavar="N", type=click.IntRange(0), help="Fold what lies deeper than N levels.")
 @options.read_as
 @options.model

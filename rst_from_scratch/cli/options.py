@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -45,9 +46,7 @@ def output(metavar: str, help: str, required: bool = False) -> Callable[[Any], A
     return click.option("-o", "--output", type=path, metavar=metavar, required=required, help=help)
 
 
-def edu_range(context: click.Context, option: click.Parameter, value: str | None) -> tuple[int, int] | None:
-    if value is None:
-        return None
+def edu_range(value: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", value.strip())
     if not match:
         raise click.BadParameter(f"{value!r} is not a range such as 10-25.")
@@ -103,6 +102,7 @@ def many_documents(to_formats: tuple[str, ...] = OUTPUTS) -> Callable[[Any], Any
     return decorate
 
 
+folders = partial(click.option, type=path, multiple=True, metavar="DIR")
 read_as = source_format("--from", "source_format", f"{_READ_AS}: {', '.join(READABLE)}.")
 flatten = click.option(
     "--flatten", is_flag=True, help="Make a cascade of one multinuclear relation one node."

@@ -50,11 +50,10 @@ def run(kind: str, train_parser: Callable[[list[Document], int, Any, int], Epoch
     task = readable.PAPERS[kind]
     defaults = readable.code_of(kind).Settings()
     listed = " ".join(f"{name}={value}" for name, value in as_flat(defaults).items())
-    folders: dict[str, Any] = {"type": options.path, "multiple": True, "metavar": "DIR"}
 
     @click.command(cls=options.Command, epilog=f"The settings, from {kind}/settings.py: {listed}")
-    @click.option("--train", help="Files with trees. Can be repeated. Default: the bundled ones.", **folders)
-    @click.option("--dev", help="Likewise. Default: a tenth of --train, or the bundled ones.", **folders)
+    @options.folders("--train", help="Files with trees. Can be repeated. Default: the bundled ones.")
+    @options.folders("--dev", help="Likewise. Default: a tenth of --train, or the bundled ones.")
     @options.output("MODEL", "Save the best epoch in this file.")
     @click.option("--epochs", type=click.IntRange(min=1), default=6, metavar="N", show_default=True)
     @click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", show_default=True)

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from rst_from_scratch import api
+from rst_from_scratch import api, examples
 from rst_from_scratch.cli import batch, console, files, options
 from rst_from_scratch.errors import RSTError, warn
 from rst_from_scratch.formats.names import WRITABLE
-from rst_from_scratch.pictures.terminal import trace_text, tree_text
+from rst_from_scratch.pictures.terminal import tree_text
 from rst_from_scratch.trees.constituency import UNATTACHED, binarize
 from rst_from_scratch.trees.dependency import nonprojective
 from rst_from_scratch.trees.document import Document
@@ -20,9 +20,7 @@ from rst_from_scratch.trees.relations import coarsen, recognize_inventory, relat
 @click.command(cls=options.Command)
 def demo() -> None:
     """Parse a short bundled text and show its tree."""
-    from rst_from_scratch.examples import STORY
-
-    console.show(tree_text(api.parse(STORY), color=console.wants_color()))
+    console.show(tree_text(api.parse(examples.STORY), color=console.wants_color()))
     console.note("")
     console.note("N is a nucleus. S is a satellite: it supports the nucleus that its arrow points to.")
     console.note("Next: rst-from-scratch parse YOURS.txt, or rst-from-scratch draw YOURS.txt -o tree.html")
@@ -65,12 +63,7 @@ def parse(model: str | None, segmenter: str | None, trace: bool, **choices: Any)
         choices["segmenter"] = parser.choose_segmenter(given, choices["any_language"])
     elif plan.jobs > 1:  # sent together, the two still share their tagger and word vectors
         choices["segmenter"] = parser.own_segmenter or api.load_model(parser.segmenter)
-    display = partial(_traced if trace else tree_text, color=console.wants_color())
-    return batch.run(plan, partial(api.parse, model=parser, explain=trace, **choices), display)
-
-
-def _traced(document: Document, color: bool) -> str:
-    return f"{console.harmless(trace_text(document))}\n\n{tree_text(document, color=color)}"
+    return batch.run(plan, partial(api.parse, model=parser, explain=trace, **choices))
 
 
 @click.command(cls=options.Command)

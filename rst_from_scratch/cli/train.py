@@ -1,6 +1,5 @@
 """The train command. Its options are the keywords of `api.train`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -8,17 +7,11 @@ import click
 from rst_from_scratch import api
 from rst_from_scratch.cli import options
 
-FOLDERS: dict[str, Any] = {
-    "type": click.Path(exists=True, path_type=Path),
-    "metavar": "DIR",
-    "multiple": True,
-}
-
 
 @click.command(cls=options.Command)
 @click.argument("kind")
-@click.option("--train", **FOLDERS, required=True, help="Files with trees. Can be repeated.")
-@click.option("--dev", **FOLDERS, help="Can be repeated. Default: a seeded share of --train.")
+@options.folders("--train", required=True, help="Files with trees. Can be repeated.")
+@options.folders("--dev", help="Can be repeated. Default: a seeded share of --train.")
 @options.output("MODEL", "The model file to write.", required=True)
 @click.option("--with-segmenter", is_flag=True, help="Train a segmenter too, and store it in the same file.")
 @click.option("--preset", default="default", metavar="NAME", help="A named group of settings.")
@@ -36,7 +29,7 @@ FOLDERS: dict[str, Any] = {
 @options.labels("coarse", "Learn GUM's or RST-DT's relations by class, or as written.")
 @options.set_one
 @options.read_as
-def train(dev: tuple[Path, ...], source_format: str | None, **keywords: Any) -> None:
+def train(dev: tuple[str, ...], source_format: str | None, **keywords: Any) -> None:
     """Train a parser or a segmenter on your own files.
 
     KIND is chart, transition, perceptron or segmenter. The first two are the fast twins in tuned/: the

@@ -108,6 +108,13 @@ def test_a_folder_of_trees_makes_one_table(run, walk):
     assert [(row["document"], row["confidence"]) for row in rows] == [("a", "")] * 3 + [("b", "")] * 3
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_document_with_no_tree_is_named_and_the_others_make_the_table(run, walk, jobs):
+    rst.write(walk.with_structure(None), "bare.json")
+    run(f"convert bare.json walk.json -o all.csv --jobs {jobs}").refused("bare.json has no tree")
+    assert [row["document"] for row in table(Path("all.csv").read_text("utf-8-sig"))] == ["walk"] * 3
+
+
 def test_a_run_with_no_result_leaves_the_earlier_table(run):
     Path("all.csv").write_text("earlier")
     run("parse absent.csv -o all.csv").refused("absent.csv: cannot read")

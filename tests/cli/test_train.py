@@ -79,6 +79,16 @@ def test_every_folder_is_used(run, monkeypatch):
     assert (len(train), len(dev)) == (16, 16)
 
 
+def test_a_tilde_that_the_shell_left_is_the_home_folder(run, tmp_path, monkeypatch):
+    calls = []
+    monkeypatch.setattr("rst_from_scratch.training.trainer.train", lambda *args, **_: calls.append(args))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert run("train chart -o m.npz --train=~/trees --dev=~/trees").status == 0
+    [(_, train, dev, _)] = calls
+    assert (len(train), len(dev)) == (4, 4)
+
+
 def test_every_bad_file_is_named_and_nothing_is_trained(run):
     Path("trees/cut.dis").write_text("( Root (span 1")
     Path("trees/bare.rs3").write_text(
@@ -93,7 +103,7 @@ def test_every_bad_file_is_named_and_nothing_is_trained(run):
     ("arguments", "cause", "status"),
     [
         ("--train . -o m.npz", "no files with trees", 1),
-        ("--train absent -o m.npz", "does not exist", 2),
+        ("--train absent -o m.npz", "absent: cannot read", 1),
         ("--train trees -o trees", "must name the model's file", 1),
         ("--train trees -o m.npz -o n.npz", "-o", 2),
         ("--train trees -o m.npz --set dropout", "NAME=VALUE", 2),
