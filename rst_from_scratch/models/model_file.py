@@ -91,8 +91,6 @@ def _migrated(header: Header) -> Header:
     header = {"fine": [""]} | header
     if header["kind"] in KINDS:
         header["settings"] = KINDS[header["kind"]].older_values | header["settings"]
-    if "english" in header["about"]:  # a shipped model
-        header["languages"] = ["en"]
     if "languages" not in header:
         # The commonest words come first, and those that fine-tuning added come last.
         words = [word for word in header["words"] if not word.startswith("<")]

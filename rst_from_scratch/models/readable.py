@@ -81,16 +81,14 @@ def network_of(header: dict[str, Any], params: Params, lexicon: Any) -> Readable
     try:
         parser = code.Parser(code.Settings(**known), words, tags, labels, params)
         scores = probe_scores(parser, probe["edus"])
-        same = np.allclose(scores, probe["scores"], rtol=0, atol=ROUNDING)
-        sign = "a stored probe gets other scores"
+        if not np.allclose(scores, probe["scores"], rtol=0, atol=ROUNDING):
+            raise ValueError("a stored probe gets other scores")
     except Exception as error:  # edited code that wants other weights can fail in any way
-        same = False
         sign = " ".join(f"{type(error).__name__}: {error}".split())[:100]
-    if not same:
         raise RSTError(
             f"it was trained with other arithmetic than the installed code has ({sign}): "
             f"undo the edits to {kind}/, nn/ or trees/, or train again with python -m rst_from_scratch.{kind}"
-        )
+        ) from error
     limits = {"characters": 2_000_000, "EDUs": MOST_EDUS[kind]}
     return ReadableNetwork(parser, PAPERS[kind], limits, lexicon, parser.settings, labels, params)
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from rst_from_scratch.errors import RSTError
 from rst_from_scratch.text.characters import PlainText
 from rst_from_scratch.text.paragraphs import paragraph_spans
 from rst_from_scratch.text.tokens import words_at
@@ -49,8 +48,6 @@ class AnyLanguage:
         """Raw text as the segmenter takes it: one EDU for each paragraph, whose sentences are not known."""
         plain = PlainText(text)
         spans = paragraph_spans(plain.text)
-        if not spans:
-            raise RSTError("the text is empty")
         edus = []
         for number, (start, end) in enumerate(plain.offsets(spans)):
             tokens = tuple(_tokens(text, start, end))

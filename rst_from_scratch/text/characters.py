@@ -48,9 +48,6 @@ class PlainText:
             self.text = self.letters = text.translate(_PLAIN)
             self.starts = range(len(text) + 1)
 
-    def slice(self, start: int, end: int) -> str:
-        return self.letters[start:end] if isinstance(self.letters, str) else "".join(self.letters[start:end])
-
     def offsets(self, spans: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
         """Where spans that cover all visible letters stand in the text. They take in the invisible ones."""
         starts = [self.starts[start] for start, _ in spans]

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
+from rst_from_scratch.errors import RSTError
+
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _MARKED_HEADING = re.compile(r"#{1,6}\s|[-=*_~]{3,}$")
 _UNDERLINE = re.compile(r"[-=~]{3,}$")
@@ -110,6 +112,8 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 def paragraph_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each paragraph of a `PlainText.text`."""
+    if not text.strip():
+        raise RSTError("the text is empty")
     starts, lines = zip(*_lines(text))
     width = _wrapping_width(lines)
     blocks = sum(bool(line) and not following for line, following in pairwise([*lines, ""]))

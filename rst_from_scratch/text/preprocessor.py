@@ -32,8 +32,6 @@ class Preprocessor:
         """Raw text as a document with one tagged EDU for each sentence."""
         plain = PlainText(text)
         paragraphs = [list(token_spans(plain.text, *span)) for span in paragraph_spans(plain.text)]
-        if not paragraphs:
-            raise RSTError("the text is empty")
         offsets = iter(plain.offsets([span for spans in paragraphs for span in spans]))
         edus: list[EDU] = []
         for paragraph, spans in enumerate(paragraphs):

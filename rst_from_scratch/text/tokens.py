@@ -78,6 +78,6 @@ def words_at(plain: PlainText, spans: list[tuple[int, int]]) -> list[str]:
     """The tokens as the models see them: accents composed, and one spelling for quotes and dashes."""
     words = []
     for start, end in spans:
-        word = plain.slice(start, end)
+        word = "".join(plain.letters[start:end])
         words.append(_SPELLINGS.get(word, word))
     return words
