@@ -13,13 +13,15 @@ from rst_from_scratch.li2016.model import TWO_EDUS, Encoded
 from rst_from_scratch.nn.lstm import bilstm, summary
 from rst_from_scratch.nn.operations import Array, log_softmax
 from rst_from_scratch.nn.weights import Params, map_arrays
-from rst_from_scratch.trees.constituency import Tree
-from rst_from_scratch.tuned.chart.batched import Labels
+from rst_from_scratch.trees.constituency import Tree, join, leaf
+from rst_from_scratch.trees.document import Document
+from rst_from_scratch.tuned.chart.batched import NUCLEARITIES, Labels
 from rst_from_scratch.tuned.chart.features import Inputs, split_features
 from rst_from_scratch.tuned.chart.settings import Settings
 from rst_from_scratch.tuned.edu_vectors import Phrases
 from rst_from_scratch.tuned.embeddings import embed
 from rst_from_scratch.tuned.runs import run_starts
+from tests import tiny
 
 
 def encode_slowly(params: Params, embedded: Array, phrases: Phrases) -> list[Array]:
@@ -86,6 +88,18 @@ class CachedScorer(Caches):
     def work(self) -> Counter[str]:
         spans = {"span steps": self.spans.steps, "span products": self.pairs[0].products}
         return Counter({"splits": self.splits, "EDU vectors": len(self.spans.edus)} | spans)
+
+
+def learned_tree(document: Document, search: str) -> Tree:
+    """The gold tree that training takes from a document, put together again from its span numbers."""
+    parser = tiny.network("chart", search=search)
+    trees = {position: leaf(position) for position in range(len(document.edus))}
+    for _, gold in parser.examples(tiny.tagged(document)):
+        rows = zip(gold.spans, gold.lefts, gold.rights, gold.nuclearities, gold.relations)
+        for span, left, right, nuclearity, relation in reversed(list(rows)):
+            label = NUCLEARITIES[nuclearity], parser.label_set.relations[relation]
+            trees[span] = join(trees[left], trees[right], *label)
+    return trees[max(trees)]  # the whole document is the last span
 
 
 def plain_loss(params: Params, settings: Settings, labels: Labels, inputs: Inputs, gold: Tree) -> Array:

@@ -21,12 +21,12 @@ from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.layout import breaks
 from rst_from_scratch.tuned.chart.batched import BatchedScorer, classify, encode_document, join_score
 from rst_from_scratch.tuned.chart.parser import ChartParser
-from rst_from_scratch.tuned.chart.search import SpanBatch, build_lattice, fit_to_lattice
+from rst_from_scratch.tuned.chart.search import SpanBatch, build_lattice
 from rst_from_scratch.tuned.chart.settings import PRESETS, Settings
 from rst_from_scratch.tuned.embeddings import Lexicon
 from rst_from_scratch.tuned.operations import log_softmax
 from tests import tiny
-from tests.tuned.chart_twin import paper_params
+from tests.tuned.chart_twin import learned_tree, paper_params
 
 OF_THE_PAPER = [name for name in PRESETS if name != "default"]
 seeds = st.integers(0, 1000)
@@ -66,13 +66,15 @@ def test_the_scores_are_the_same(preset, document, seed):
     parser, document = network(preset, seed), tiny.tagged(document)
     inputs, (params, encoded) = parser.inputs(document), encode(parser, parser.params, document, True)
     spans, splits = (list(combinations(range(inputs.n + 1), k)) for k in (2, 3))
-    relations = np.random.default_rng(seed).integers(4, size=(len(splits), 2))
+    relations = np.random.default_rng(seed).integers(4, size=len(spans))
     edges = np.array(spans).T
     scorer = BatchedScorer(
         parser.params, parser.settings, inputs, encode_document(parser.params, inputs, *edges), *edges
     )
-    v = scorer(*np.array([(spans.index((a, k)), spans.index((k, b))) for a, k, b in splits]).T, relations)
-    plain = [model.classifier_input(params, encoded, *split, pair) for split, pair in zip(splits, relations)]
+    parts = np.array([(spans.index((a, k)), spans.index((k, b))) for a, k, b in splits])
+    v = scorer(*parts.T, relations)
+    pairs = relations[parts]
+    plain = [model.classifier_input(params, encoded, *split, pair) for split, pair in zip(splits, pairs)]
     for batched, log_p in [
         (join_score(parser.params, parser.settings, v), model.log_p_join),
         (log_softmax(classify(parser.params["nuclearity"], v)), model.log_p_nuclearity),
@@ -117,7 +119,7 @@ def test_the_lattice_and_its_gold_tree_are_those_of_whole_units(document):
     assert {(*spans[a], spans[b][1]) for parts in lattice.splits().values() for a, b in zip(*parts)} == {
         (a, k, b) for a, b in combinations(range(n + 1), 2) if b - a > 1 for k in splits(a, b)
     }
-    assert fit_to_lattice(document.tree, lattice) == whole_units.within_reach(binarize(document.tree), splits)
+    assert learned_tree(document, "paragraphs") == whole_units.within_reach(binarize(document.tree), splits)
 
 
 def test_a_gold_tree_that_beats_all_that_the_search_can_reach_earns_nothing():

@@ -69,13 +69,13 @@ def test_batched_equals_cached(preset, document, seed):
     parser = tiny.network("chart", preset, seed)
     inputs = parser.inputs(tiny.tagged(document))
     spans, splits = (list(combinations(range(inputs.n + 1), k)) for k in (2, 3))
-    below = np.random.default_rng(seed).integers(4, size=(len(splits), 2))
+    relations = np.random.default_rng(seed).integers(4, size=len(spans))
     plain = CachedScorer(parser.params, parser.settings, inputs)
     encoded = encode_document(parser.params, inputs, *np.array(spans).T)
     batched = BatchedScorer(parser.params, parser.settings, inputs, encoded, *np.array(spans).T)
     lefts, rights = np.array([(spans.index((a, k)), spans.index((k, b))) for a, k, b in splits]).T
-    wanted = [plain(*split, tuple(relations)) for split, relations in zip(splits, below)]
-    np.testing.assert_allclose(batched(lefts, rights, below), wanted, atol=1e-9)
+    wanted = [plain(*split, pair) for split, pair in zip(splits, zip(relations[lefts], relations[rights]))]
+    np.testing.assert_allclose(batched(lefts, rights, relations), wanted, atol=1e-9)
 
 
 def work(scorer_class, n):

@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rst_from_scratch.testing import check_tree, documents
-from rst_from_scratch.trees.constituency import binarize
+from rst_from_scratch.trees.constituency import binarize, join, leaf
+from rst_from_scratch.trees.document import Document
 from rst_from_scratch.trees.layout import breaks
-from rst_from_scratch.tuned.chart.search import BLOCK, build_lattice, fit_to_lattice
+from rst_from_scratch.tuned.chart.search import BLOCK, build_lattice
+from tests.tuned.chart_twin import learned_tree
 
 
 def keeps_whole(edges, search, start, end):
@@ -34,10 +36,20 @@ def test_the_lattice_holds_exactly_the_splits_that_cut_no_unit(document, search)
 @given(documents(parsed=True), searches)
 def test_gold_is_rebuilt_only_if_the_search_cannot_reach_it(document, search):
     lattice, gold = build_lattice(np.array(breaks(document)), search), binarize(document.tree)
-    fitted = fit_to_lattice(document.tree, lattice)
+    fitted = learned_tree(document, search)
     check_tree(fitted, len(document.edus), binary=True)
     assert all(node.span in lattice.numbers() for node in fitted.nodes())
     assert (fitted == gold) == all(node.span in lattice.numbers() for node in gold.nodes())
+
+
+def test_the_deepest_gold_tree_of_one_example_is_kept():
+    """160 sentences, of which the last has 160 EDUs: the most that two charts join without blocks."""
+    sentences = [*range(159), *[159] * 160]
+    tree = leaf(len(sentences) - 1)
+    for position in reversed(range(len(sentences) - 1)):
+        tree = join(leaf(position), tree)
+    document = Document.from_edus(["a"] * len(sentences), sentences, forest=(tree,))
+    assert learned_tree(document, "sentences") == tree
 
 
 def test_the_imposed_spans_are_the_runs_of_blocks_short_of_a_whole_paragraph():

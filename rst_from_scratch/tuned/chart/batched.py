@@ -174,12 +174,13 @@ class BatchedScorer:
         return split_features(self.settings, self.inputs, *edges)
 
     def __call__(self, lefts: Array, rights: Array, relations: Array, features: Array = None) -> Array:
-        """lefts, rights: (splits,). relations: those of the two subtrees, (splits, 2)."""
+        """lefts, rights: (splits,). relations: that of each span's subtree, (spans,)."""
         params = self.params
         parts = [_tensor_layer(params[name], self.products[name], lefts, rights) for name in self.products]
         parts.append(self.features(lefts, rights) if features is None else features)
         if self.settings.subtree_relations:
-            parts.append(take(params["below"], relations).reshape(-1, 2 * RELATION_SIZE))
+            below = numpy.stack([relations[lefts], relations[rights]], axis=1)
+            parts.append(take(params["below"], below).reshape(-1, 2 * RELATION_SIZE))
         return np.concatenate(parts, axis=1)
 
 

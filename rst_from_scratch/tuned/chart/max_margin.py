@@ -12,7 +12,8 @@ from autograd.tracer import getval
 
 from rst_from_scratch.nn.operations import Array, Dropout
 from rst_from_scratch.nn.weights import Params, map_arrays
-from rst_from_scratch.trees.constituency import Tree
+from rst_from_scratch.trees.constituency import Tree, binarize
+from rst_from_scratch.trees.whole_units import within_reach
 from rst_from_scratch.tuned.chart.batched import (
     NUCLEARITIES,
     BatchedScorer,
@@ -23,7 +24,7 @@ from rst_from_scratch.tuned.chart.batched import (
     join_score,
 )
 from rst_from_scratch.tuned.chart.features import Inputs
-from rst_from_scratch.tuned.chart.search import Lattice, build_lattice, fit_to_lattice, search
+from rst_from_scratch.tuned.chart.search import Lattice, build_lattice, search
 from rst_from_scratch.tuned.chart.settings import Settings
 from rst_from_scratch.tuned.operations import cross_entropy, relu, side_task_loss, take
 from rst_from_scratch.tuned.runs import run_log_softmax
@@ -44,9 +45,15 @@ class Gold:
 
 
 def index_gold(settings: Settings, labels: Labels, inputs: Inputs, tree: Tree) -> Gold:
+    """If the search cannot find `tree`, the gold tree is a similar one that it can find."""
     lattice = build_lattice(inputs.breaks, settings.search)
-    nodes = fit_to_lattice(tree, lattice).inner_nodes()
     number, splits = lattice.numbers(), lattice.splits()
+
+    def allowed(start: int, end: int) -> list[int]:
+        left_parts, _ = splits[number[start, end]]
+        return lattice.ends[left_parts].tolist()
+
+    nodes = within_reach(binarize(tree), allowed).inner_nodes()
     rows = [[number[part.span] for part in (node, *node.children)] for node in nodes]
     spans, lefts, rights = numpy.array(rows).T
     option_lefts, option_rights = zip(*(splits[span] for span in spans))
@@ -87,7 +94,7 @@ def batched_loss(
     lefts, rights = map(numpy.concatenate, zip(*groups))
     used, renumbered = numpy.unique(numpy.concatenate([lefts, rights]), return_inverse=True)
     scorer = BatchedScorer(params, settings, inputs, encoded, lattice.starts[used], lattice.ends[used])
-    v = scorer(renumbered[: len(lefts)], renumbered[len(lefts) :], cells.relations(lefts, rights))
+    v = scorer(renumbered[: len(lefts)], renumbered[len(lefts) :], cells.relation[used])
     scores = join_score(params, settings, v)
     nodes = inputs.n - 1
     in_gold, in_rival, in_options = slice(nodes), slice(nodes, 2 * nodes), slice(2 * nodes, None)

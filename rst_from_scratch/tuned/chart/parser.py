@@ -159,7 +159,7 @@ class ChartParser:
         cells = search(lattice, scorer, self.label_set, cost=np.zeros(len(lattice.starts)))
         lefts = cells.left[cells.nodes()]
         rights = cells.right[cells.nodes()]
-        v = scorer(lefts, rights, cells.relations(lefts, rights))
+        v = scorer(lefts, rights, cells.relation)
         label_scores = self.label_set.scores(params, v)
         tree = cells.tree([self.labels[k] for k in label_scores.argmax(axis=1)])
         return _Chart(lattice, encoded, cells, tree, v, label_scores)

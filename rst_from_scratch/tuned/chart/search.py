@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rst_from_scratch.nn.operations import Array
-from rst_from_scratch.trees.constituency import Tree, binarize, join, leaf
+from rst_from_scratch.trees.constituency import Tree, join, leaf
 from rst_from_scratch.trees.layout import EDGE, PARAGRAPH, SENTENCE
 from rst_from_scratch.tuned.chart.batched import BatchedScorer, Labels, join_score, slices
 
@@ -103,23 +103,6 @@ def _blocks(units: Array, groups: Array, most: int) -> Array:
     return units[np.unique(np.concatenate([edges, *cuts]))]
 
 
-def fit_to_lattice(tree: Tree, lattice: Lattice) -> Tree:
-    """A binary tree that the search can reach, as near to `tree` as a greedy choice gets.
-
-    Training on a tree that is out of reach would soon score it above all its rivals, and learn nothing more.
-    Each span takes the allowed split that stands highest in `tree`, with the label that it has there.
-    """
-    nodes = binarize(tree).inner_nodes()  # parents come before their children
-    rank = np.zeros(tree.end, int)  # for each edge between two EDUs, which of the nodes splits there
-    rank[[node.children[0].end for node in nodes]] = range(len(nodes))
-    cells = Cells(np.zeros(len(lattice.starts)))
-    for batch in lattice.batches:
-        ranks = rank[lattice.ends[batch.lefts]]
-        cells.fill(batch, ranks == ranks.min(axis=1, keepdims=True))  # only the highest split scores
-    splits = lattice.ends[cells.left[cells.nodes()]]
-    return cells.tree([(nodes[k].nuclearity, nodes[k].relation) for k in rank[splits]])
-
-
 class Cells:
     """The chart, with one entry for each span of a lattice. `cost` is added for each span that is built."""
 
@@ -162,19 +145,15 @@ class Cells:
             built[span] = join(built[self.left[span]], built[self.right[span]], *label)
         return built[len(self.best) - 1]
 
-    def relations(self, lefts: Array, rights: Array) -> Array:
-        return np.stack([self.relation[lefts], self.relation[rights]], axis=-1)
-
 
 def search(lattice: Lattice, scorer: BatchedScorer, labels: Labels, cost: Array) -> Cells:
     cells = Cells(cost)
-    reads_relations = scorer.settings.subtree_relations
     for batch, features in _with_features(lattice, scorer):
         shape = batch.lefts.shape  # (spans, splits)
         lefts, rights = batch.lefts.ravel(), batch.rights.ravel()
-        v = scorer(lefts, rights, cells.relations(lefts, rights) if reads_relations else None, features)
+        v = scorer(lefts, rights, cells.relation, features)
         winners = cells.fill(batch, join_score(scorer.params, scorer.settings, v).reshape(shape))
-        if reads_relations:
+        if scorer.settings.subtree_relations:
             best_v = v.reshape(*shape, -1)[winners]
             cells.relation[batch.spans] = labels.choose_relation(scorer.params, best_v) + 1
     return cells

@@ -89,15 +89,12 @@ def prepare(settings: Settings, lexicon: Lexicon, document: Document, table: Arr
         [bucket(count) for count in (edu.paragraph, in_paragraph[0], edu.sentence, *in_sentence)]
         for edu, in_paragraph, in_sentence in zip(edus, places(paragraph), places(sentence))
     ]
-    conjunction = None
-    if "conjunction" in settings.features:
-        conjunction = np.array([_conjunction(edu) for edu in edus])
     return Inputs(
         lexicon.number(settings.words, tokens_of(document), table),
         Phrases(lengths, runs, one_hot(layout(document), BUCKETS)),
         run_starts(lengths)[:, None] + np.stack([0 * lengths, lengths > 1, lengths - 1], axis=1),
         np.array(positions),
-        conjunction,
+        np.array([_conjunction(edu) for edu in edus]),
         [*sentence, sentence[-1] + 1],
         [*paragraph, paragraph[-1] + 1],
         [*breaks(document), EDGE],
