@@ -52,8 +52,6 @@ def agree(
         for text in texts:
             text.pop(name, None)
     texts = [text for text in texts if len(text) > 1]
-    if not texts:
-        raise RSTError("no text has a tree in two of the analyses")
     naming = rename_alike(texts, list(sides), labels, map)
     documents = [document for text in texts for document in text.values()]
     warn_of_repairs([document for document in documents if document.parsed])
@@ -79,9 +77,10 @@ def agree(
 def _without_trees(texts: list[Text], analyses: list[str]) -> list[str]:
     """Those to leave out, so that the others' trees are compared. If none has trees, their EDUs are."""
     bare = [name for name in analyses if not has_trees([text[name] for text in texts if name in text], name)]
-    if len(bare) == len(analyses):
+    most_trees = max(sum(document.parsed for document in text.values()) for text in texts)
+    if most_trees == 0:
         return []
-    if len(analyses) - len(bare) < 2:
+    if most_trees == 1:
         raise RSTError(f"{', '.join(bare)}: no trees yet; to compare the EDUs alone, use evaluate")
     return bare
 

@@ -115,6 +115,23 @@ def test_an_analysis_without_trees_is_left_out_and_the_others_trees_are_compared
     assert agree(handout, handout)["mean"] == {"segmentation": {"F1": 100}}
 
 
+def test_trees_of_different_texts_are_not_enough(tmp_path):
+    for name in ("ann/x", "ben/y"):
+        rst.write(ANN, tmp_path / f"{name}.json")
+    for name in ("cat/x", "cat/y"):
+        rst.write(ANN.with_structure(None), tmp_path / f"{name}.json")
+    with pytest.warns(RSTWarning, match="not scored"), pytest.raises(RSTError, match="cat: no trees yet"):
+        agree(tmp_path / "ann", tmp_path / "ben", tmp_path / "cat", skip_bad=True)
+
+
+def test_edus_are_compared_though_one_analysis_has_none_of_the_texts(tmp_path):
+    for name in ("ann/x", "ben/x", "cat/y"):
+        rst.write(ANN.with_structure(None), tmp_path / f"{name}.json")
+    with pytest.warns(RSTWarning, match="not scored"):
+        result = agree(tmp_path / "ann", tmp_path / "ben", tmp_path / "cat", skip_bad=True)
+    assert result["mean"] == {"segmentation": {"F1": 100}}
+
+
 def test_other_inventories_get_no_agreement_on_relations():
     german = analysis(("SN", "grund"), ("NN", "liste"), ("NS", "folge"), ("NS", "urteil"))
     with pytest.warns(RSTWarning, match="relations are not scored"):
