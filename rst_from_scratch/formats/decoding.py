@@ -17,7 +17,9 @@ MAX_EDUS = 50_000
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # decoding turns a stray byte into one of these surrogates
 # Common letters and quotes of Mac OS Roman that are rare on Windows, where café didn’t becomes cafŽ didnÕt.
-_MAC_ROMAN = re.compile(rb"[\x87-\x90\x98\x9a-\x9f\xc9\xca\xd0-\xd5\xdb]|[a-z][\x91\x93\x95\xa7]")
+_MAC_ROMAN = re.compile(
+    rb"[\x87-\x90\x98\x9a-\x9f\xc9\xca\xd0-\xd5\xdb]|[a-z][\x91\x93\x95\xa7]|[\x80\x86][a-z]{3}"
+)
 _DECLARATION = re.compile(  # XML's own, or the one in RSTTool's header
     rb"""\s*<(?:\?xml[^>]*encoding|(?:\?xml|rst)\b.*?<encoding\s+name)\s*=\s*["'](?!utf)([\w.-]+)""",
     re.IGNORECASE | re.DOTALL,

@@ -95,10 +95,12 @@ def test_what_is_ambiguous_is_refused(data):
         "The visitors came from Mérida in the spring.",
         "It was naïve of them to think that the river would not rise again.",
         "Die Straße war gesperrt.",
+        "Überall stand das Wasser in der Stadt.",
+        "Die Änderung kam erst im Mai.",
         ENGLISH,
         GERMAN,
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_short_text_is_read_from_windows_and_refused_from_an_old_mac(text):
     with pytest.warns(RSTWarning, match="is not UTF-8: read as"):
