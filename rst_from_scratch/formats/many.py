@@ -19,6 +19,7 @@ Dialect = tuple[str, Any]  # the delimiter, and csv's quoting
 Cells = tuple[str, ...]
 
 _NEW_DOCUMENT = re.compile(r"\s*# *newdoc(?:[ _]*id)?\b\s*=?(.*)")
+_ENDS_IN_A_ROW = re.compile(r"\n\S*\d[,;|][^\W\d].*\Z")  # a last line such as "17,It rained", with no space
 _MAX_TITLE_ROWS = 50
 _NO_DELIMITER = "\x1f"  # no text holds it, so a file of one column is never cut at a comma
 _DIALECTS: list[Dialect] = [(delimiter, csv.QUOTE_MINIMAL) for delimiter in ",;\t|" + _NO_DELIMITER]
@@ -146,6 +147,9 @@ def _body(file: TextIO, dialect: Dialect, top: int, header: Cells, text: str, id
             yield Record(line, fault=fault)
         elif cells == header or not "".join(cells).strip():
             yield Record(line, content=None)
+        elif agrees and _ENDS_IN_A_ROW.search(row[text]):
+            way_out = 'write a stray quotation mark twice (""), inside quotes'
+            yield Record(line, fault=f"the quoted text seems to hold the next rows: {way_out}")
         elif agrees:
             yield Record(line, row.get(id, ""), row[text])
         else:

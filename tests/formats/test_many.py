@@ -73,6 +73,8 @@ READINGS = {
     "speech between tabs": ('id\ttext\n1\t"Go," he said.\n2\t"No."\n', ['"Go," he said.', '"No."']),
     "quoted, with an indent": ('id\ttext\n1\t"One.\n\tTwo."\n', ["One.\n\tTwo."]),
     "quoted, a comma after the break": ('id,text\n1,"One\nor two, or more."\n', ["One\nor two, or more."]),
+    "quoted, a number after the break": ('id,text\n1,"Many.\n1,000 came."\n', ["Many.\n1,000 came."]),
+    "quoted, a year after the break": ('id,text\n1,"In\n2019, we left."\n', ["In\n2019, we left."]),
     "commas in a name": ("id;kind, text, or tag;text\n1;x, y;Yes, sir.\n", ["Yes, sir."]),
     "the rows decide": ("key;kind, text, or tag;text\n1;x;Yes.\n", ["Yes."]),
     "a title that is the word": ("TEXT,,\nkey,text,n\n1,One.,3\n2,Two.,4\n", ["One.", "Two."]),
@@ -104,6 +106,8 @@ def test_whatever_the_csv_module_writes_comes_back(tmp_path_factory, texts, deli
         ("id,text,n\n1,We ran, then sat.,\n", ["line 2: 4 cells do not fit"]),
         ("id,text,\n1,We ran, then sat.\n", ["line 2: 3 cells do not fit"]),
         ('id,text\n1,"A \\"fine\\" day."\n', ["line 2: .*backslash"]),
+        ('id,text\n1,"Go, he said.\n2,No.\n3,It is 9"\n', ["line 2: .*seems to hold the next rows"]),
+        ('id;n;text;by\r\nr1;5;"Go.;Al\r\nr2;4;Now.";Bo\r\n', ["line 2: .*seems to hold the next rows"]),
         ("id,text\n1,Cold.<br>Wet.\n", [r"line 2 \(id '1'\): it is HTML.*<br>"]),
     ],
 )
