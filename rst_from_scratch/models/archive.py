@@ -33,7 +33,9 @@ def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array
     try:
         with open(path, "rb") as file, suppress(ValueError, KeyError, TypeError, EOFError):  # another kind
             with np.load(file, allow_pickle=False) as archive:
-                arrays = dict(archive)
+                # A member's checksum is tested only if it is read to its end, which np.load may not do.
+                members = {name: archive.zip.read(f"{name}.npy") for name in archive}
+            arrays = {name: np.load(io.BytesIO(data), allow_pickle=False) for name, data in members.items()}
             header = json.loads(arrays.pop("header").tobytes())
     except OSError as error:
         raise RSTError(f"{path}: cannot read the {kind}: {error.strerror or error}") from error

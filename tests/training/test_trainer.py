@@ -257,6 +257,15 @@ def test_a_model_file_with_wrong_contents_is_named(change, cause, models, tmp_pa
         load_model(tmp_path / "bad")
 
 
+@pytest.mark.parametrize("shape", [b"(1000,)", b"(9000,("])
+def test_damage_to_the_shape_of_an_array_fails_its_checksum(shape, tmp_path):
+    path = tmp_path / "m.checkpoint"
+    write_archive(path, "checkpoint", {}, {"weights": np.ones(9000)})
+    path.write_bytes(path.read_bytes().replace(b"(9000,)", shape))
+    with pytest.raises(RSTError, match="damaged or cut off .Bad CRC"):
+        read_archive(path, "checkpoint")
+
+
 def test_a_checkpoint_is_not_a_model(models):
     checkpoint = models["chart"][1].with_name("chart.checkpoint")
     assert zipfile.is_zipfile(checkpoint)
