@@ -60,6 +60,7 @@ def train(
             ways = f"add {option('resume')} to go on, or {option('overwrite')} to replace it"
             raise RSTError(f"{path}: holds an earlier run: {ways}")
     resumed = load_checkpoint(checkpoint, {"kind": kind})[1] if resume and checkpoint.exists() else {}
+    with_segmenter = with_segmenter or (resume and segmenter_checkpoint.exists())
     given_epochs = {} if epochs is None else {"epochs": epochs}
     settings = (settings or {}) | given_epochs
 
@@ -68,6 +69,8 @@ def train(
         model = configure(kind, preset, settings, vectors, init, encoder, resumed, languages)
         _check_documents(model, train, dev)
         segmenter = segmenter_for(model, given_epochs) if with_segmenter else None
+        if not resume:
+            segmenter_checkpoint.unlink(missing_ok=True)  # an earlier run's must not be resumed with this one
         trainer = _Trainer(train, dev, Path(f"{output}.vectors"), preset, seed, labels, resume, quiet)
         if kind in READABLE:
             trainer.say(

@@ -121,8 +121,15 @@ def test_the_segmenter_stores_no_word_that_the_parser_leaves_out(tmp_path, setti
     assert header["words"] == header["segmenter"]["words"] == ["<unknown>"]
 
 
-def test_a_run_with_a_segmenter_resumes(tmp_path):
+@pytest.mark.parametrize("repeated", [True, False])
+def test_a_run_with_a_segmenter_resumes(tmp_path, repeated):
     train(tmp_path / "whole", epochs=2, with_segmenter=True)
     train(tmp_path / "m", epochs=1, with_segmenter=True)
-    train(tmp_path / "m", epochs=2, with_segmenter=True, resume=True)
+    train(tmp_path / "m", epochs=2, with_segmenter=repeated, resume=True)
     assert (tmp_path / "m").read_bytes() == (tmp_path / "whole").read_bytes()
+
+
+def test_the_segmenter_of_an_overwritten_run_is_not_resumed(tmp_path):
+    train(tmp_path / "m", epochs=1, with_segmenter=True)
+    train(tmp_path / "m", epochs=1, overwrite=True)
+    assert train(tmp_path / "m", epochs=2, resume=True).own_segmenter is None
