@@ -62,7 +62,8 @@ def load_checkpoint(path: Path, conditions: dict[str, Any]) -> tuple[Run, dict[s
     for name, then in stored.items():
         if conditions.get(name, then) != then:
             raise RSTError(
-                f"{path}: cannot resume, because this run differs in its {name} ({conditions[name]}, not "
-                f"{then}): repeat the first command, or give {option('overwrite')} for {option('resume')}"
+                f"{path}: cannot resume, because this run differs in its {name} "
+                f"({conditions[name]}, not {then}): "
+                f"repeat the first command, or give {option('overwrite')} in place of {option('resume')}"
             )
     return run, stored
