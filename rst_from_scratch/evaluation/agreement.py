@@ -14,7 +14,7 @@ from rst_from_scratch.evaluation.labels import Naming
 from rst_from_scratch.evaluation.mapping import Map
 from rst_from_scratch.evaluation.pairing import Pair, Side, Sources, Text, gather, open_sides, pairs_of
 from rst_from_scratch.evaluation.report import Agreement
-from rst_from_scratch.evaluation.scoring import has_trees, percentages, rename_alike, warn_of_repairs
+from rst_from_scratch.evaluation.scoring import percentages, rename_alike, warn_of_repairs
 
 KAPPAS = {"nuclearity": "nuclearity", "relation": "parseval", "arc_relation": "dependency"}
 
@@ -76,7 +76,7 @@ def agree(
 
 def _without_trees(texts: list[Text], analyses: list[str]) -> list[str]:
     """Those to leave out, so that the others' trees are compared. If none has trees, their EDUs are."""
-    bare = [name for name in analyses if not has_trees([text[name] for text in texts if name in text], name)]
+    bare = [name for name in analyses if any(name in text and not text[name].parsed for text in texts)]
     most_trees = max(sum(document.parsed for document in text.values()) for text in texts)
     if most_trees == 0:
         return []

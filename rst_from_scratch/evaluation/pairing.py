@@ -106,6 +106,9 @@ def gather(sides: dict[str, Side], needed: int, skip_bad: bool) -> tuple[list[Te
                 faults.append(str(error))
         if len(text) >= needed:
             texts.append(text)
+    for name in sides:
+        faults += _drop_unfinished([text for text in texts if name in text], name)
+    texts = [text for text in texts if len(text) >= needed]
 
     if not texts or (faults and not skip_bad):
         others = f" (and {len(faults) - 1:,} more faults)" if len(faults) > 1 else ""
@@ -114,6 +117,17 @@ def gather(sides: dict[str, Side], needed: int, skip_bad: bool) -> tuple[list[Te
     for fault in faults:
         warn(fault)
     return texts, faults
+
+
+def _drop_unfinished(texts: list[Text], side: str) -> list[str]:
+    """Leaves this side with a tree for each of its texts or for none. Returns a line for each one dropped."""
+    unfinished = [text for text in texts if not text[side].parsed]
+    if any(text[side].parsed and len(text[side].edus) > 1 for text in texts):
+        return [f"{text.pop(side).name}: it has no tree yet" for text in unfinished]
+    if unfinished:  # in an rs3 file, a single EDU is a tree before anyone has worked on it
+        for text in texts:
+            text[side] = text[side].with_structure(None)
+    return []
 
 
 def _by_text(sides: dict[str, Side]) -> dict[str, dict[str, Path | Document]]:

@@ -87,7 +87,7 @@ def _score(pairs: Sequence[Pair], naming: Naming, average: str, left_out: list[s
     )
     relation = ""
     gold_is_arcs = any(map(unordered, gold))
-    if all([has_trees(gold, "gold"), has_trees(predicted, "predicted")]):
+    if all(document.parsed for document in gold + predicted):
         warn_of_repairs(gold, "gold ")
         warn_of_repairs(predicted, "predicted ")
         relation = _commonest_satellite(gold)
@@ -143,13 +143,6 @@ def _by_relation(pairs: Sequence[Pair], metric: str) -> dict[str, dict[str, floa
         count = counts[name]
         rows[name] = _figures([count]) | {"gold": count.gold, "predicted": count.predicted}
     return rows
-
-
-def has_trees(documents: Sequence[Document], side: str) -> bool:
-    bare = [document.name for document in documents if not document.parsed]
-    if 0 < len(bare) < len(documents):
-        raise RSTError(f"some {side} documents have a tree, but these have none: {', '.join(bare)}")
-    return not bare
 
 
 def warn_of_repairs(documents: Sequence[Document], side: str = "") -> None:

@@ -115,6 +115,21 @@ def test_an_analysis_without_trees_is_left_out_and_the_others_trees_are_compared
     assert agree(handout, handout)["mean"] == {"segmentation": {"F1": 100}}
 
 
+def test_an_unfinished_document_is_skipped_for_its_analysis_alone():
+    with pytest.warns(RSTWarning, match="document 2: it has no tree yet"):
+        result = agree([ANN, ANN], [BEN, BEN], [CAT, CAT.with_structure(None)], skip_bad=True)
+    assert [row["documents"] for row in result["pairs"]] == [2, 1, 1]
+
+
+def test_a_text_of_one_edu_does_not_make_a_handout_an_analysis_with_trees():
+    title = Document.from_edus(["Snow"], forest=(A,))
+    handout = [title, ANN.with_structure(None)]
+    with pytest.warns(RSTWarning, match="analysis 3: left out"):
+        assert agree([title, ANN], [title, BEN], handout)["analyses"] == ["analysis 1", "analysis 2"]
+    assert agree(handout, handout)["mean"] == {"segmentation": {"F1": 100}}
+    assert "parseval" not in rst.evaluate([title, ANN], handout)
+
+
 def test_trees_of_different_texts_are_not_enough(tmp_path):
     for name in ("ann/x", "ben/y"):
         rst.write(ANN, tmp_path / f"{name}.json")

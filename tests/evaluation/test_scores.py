@@ -129,8 +129,15 @@ def test_without_trees_only_the_edus_are_scored():
     result = evaluate(GOLD, Document.from_edus([" ".join(EDUS)]))
     assert result["segmentation"] == {"P": 100, "R": 25, "F1": 40}
     assert "parseval" not in result and "Only the EDUs" in str(result)
-    with pytest.raises(RSTError, match="have none: document 2"):
-        evaluate([GOLD, GOLD], [GUESS, GOLD.with_structure(None)])
+
+
+def test_an_unfinished_document_among_trees_is_refused_or_skipped():
+    sides = [GOLD, GOLD], [GUESS, GOLD.with_structure(None)]
+    with pytest.raises(RSTError, match="document 2: it has no tree yet; add skip_bad"):
+        evaluate(*sides)
+    with pytest.warns(RSTWarning, match="document 2: it has no tree yet"):
+        result = evaluate(*sides, skip_bad=True)
+    assert result["parseval"] == evaluate(GOLD, GUESS)["parseval"] and result["documents"] == 1
 
 
 @given(st.data())
