@@ -75,7 +75,7 @@ class Plan:
         if self.output in (STANDARD, "/dev/stdout"):
             self.output = None
         listed = [file for source in self.inputs for file in self._files_of(source)]
-        self.sources = list(dict.fromkeys(listed))
+        self.sources = list({Path(file): file for file in listed}.values())  # ./a.txt is a.txt
         self.tables = {source for source in self.sources if many.holds_many(source, self.source_format)}
         self.several = len(self.sources) > 1 or bool(self.tables)
         self.folder = None if self.output is None else self._read_output(self.output)

@@ -140,3 +140,7 @@ def test_a_tilde_that_the_shell_left_is_the_home_folder(run, walk, tmp_path, mon
     run("convert ~/walk.json --binarize --output=~/walk.json").refused("--overwrite")
     assert run("convert ~ --to dis --output=~/out").status == 0
     assert names(".") == ["out", "walk.json"]
+
+
+def test_a_file_that_is_named_twice_has_its_rows_once(run, walk):
+    assert run("convert . ./walk.json --to csv").out == run("convert walk.json --to csv").out
