@@ -50,6 +50,8 @@ def find_folder(name: str, revision: str) -> Path:
     _require_libraries()
     if revision:
         return _find_in_cache(name, revision) or _download(name, revision)
+    if not Path(name).is_dir():
+        raise RSTError(f"{name}: no such folder: put the model's encoder there, or beside the model file")
     for file in FILES:
         if not Path(name, file).is_file():
             raise RSTError(f"{name}: has no {file}: {NEEDED}")

@@ -101,7 +101,7 @@ def test_other_weights_are_refused_and_a_lost_folder_is_named(tmp_path):
     with pytest.raises(rst.RSTError, match="tiny: these are not the weights .* trained with"):
         rst.parse(FEW[0], "m")
     shutil.rmtree("tiny")
-    with pytest.raises(rst.RSTError, match="tiny: has no config.json"):
+    with pytest.raises(rst.RSTError, match="tiny: no such folder: .* beside the model file"):
         rst.parse(FEW[0], "m")
 
 
