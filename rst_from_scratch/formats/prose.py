@@ -33,6 +33,7 @@ def read_markdown(text: str, warn: Warn, tree: bool = True) -> Document:
 
     body = _FRONT_MATTER.sub("", "\n".join(lines(text)))
     body = re.sub(r"(?<=[-#*+.>])\xa0", " ", body)  # some keyboards put a no-break space after these signs
+    body = re.sub(r"\[\^[\w-]+\](?!:)", "", body)  # a note that is only an address makes its mark a link
     blocks = []
     tokens = MarkdownIt("js-default", {"html": True}).parse(body)
     for k, token in enumerate(tokens):

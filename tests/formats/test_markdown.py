@@ -27,6 +27,7 @@ PROSE = {
         ["One b.", "Two."],
     ),
     "footnotes": ("One.[^a]\n\n[^a]: Or two.\n\n[map]: a.html", ["One.", "Or two."]),
+    "a footnote that is an address": ("One.[^1] Two.\n\n[^1]: https://example.org/a", ["One. Two."]),
     "formulas and templates": (
         "# One {#a}\n\n$$\nx^2\n$$\n\n{% include b.html %}\n\n$5 or $6.",
         ["One", "$5 or $6."],
