@@ -134,7 +134,7 @@ def _losses(document: Document, copy: Document) -> Iterator[str]:
         yield "the sentence breaks"
     if any(a.paragraph != b.paragraph for a, b in pairs):
         yield "the paragraph breaks"
-    if (document.forest, document.arcs) != (copy.forest, copy.arcs):
+    if document.parsed and (document.forest, document.arcs) != (copy.forest, copy.arcs):
         yield from _lost_structure(document, copy) if copy.parsed else ["the tree"]
     if document.confidence and copy.parsed and not copy.confidence:
         yield "the confidence"

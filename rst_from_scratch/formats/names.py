@@ -140,7 +140,8 @@ def by_stem(paths: Iterable[Path]) -> dict[str, Path]:
     for path in paths:
         first = found.setdefault(stem(path).casefold(), path)
         if first != path:
-            way_out = f"{option('format', format_of(first))} picks one format out of a folder"
+            choices = [option("format", format_of(file)) for file in (first, path)]
+            way_out = f"{' or '.join(choices)} picks one format" if len(set(choices)) > 1 else "rename one"
             raise RSTError(f"{first} and {path} share a stem; {way_out}")
     return found
 

@@ -29,20 +29,28 @@ def write_archive(path: str | Path, kind: str, header: dict[str, Any], arrays: d
 
 
 def read_archive(path: Path, kind: str) -> tuple[dict[str, Any], dict[str, Array]]:
-    header = None
+    foreign = RSTError(f"{path}: not a {kind} file of rst-from-scratch")
     try:
-        with open(path, "rb") as file, suppress(ValueError, KeyError, TypeError, EOFError):  # another kind
-            with np.load(file, allow_pickle=False) as archive:
-                # A member's checksum is tested only if it is read to its end, which np.load may not do.
-                members = {name: archive.zip.read(f"{name}.npy") for name in archive}
-            arrays = {name: np.load(io.BytesIO(data), allow_pickle=False) for name, data in members.items()}
-            header = json.loads(arrays.pop("header").tobytes())
-    except OSError as error:
-        raise RSTError(f"{path}: cannot read the {kind}: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        with open(path, "rb") as file:
+            if file.read(2) != b"PK":
+                raise foreign
+            with zipfile.ZipFile(file) as archive:
+                if "header.npy" not in archive.namelist():
+                    raise foreign
+                # Each member is read to its end, because only then is its checksum tested.
+                arrays = {
+                    name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+                    for name in archive.namelist()
+                }
+        header = json.loads(arrays.pop("header").tobytes())
+    except RSTError:
+        raise
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise RSTError(f"{path}: cannot read the {kind}: {error.strerror}") from error
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError) as error:
         raise RSTError(f"{path}: the {kind} file is damaged or cut off ({error})") from error
     if not isinstance(header, dict) or header.get("format") != f"rst-from-scratch {kind}":
-        raise RSTError(f"{path}: not a {kind} file of rst-from-scratch, or a damaged one")
+        raise foreign
     if header.get("version") not in VERSIONS[kind]:
         raise RSTError(
             f"{path}: {kind} format {header.get('version')} is not one that this release reads "

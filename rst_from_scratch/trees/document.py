@@ -171,7 +171,7 @@ class Document:
         if forest == self.roots:
             return self
         if nonprojective(self.arcs):
-            warn("crossing arcs were lifted to make a tree")
+            warn(f"{self.name or 'the document'}: crossing arcs were lifted to make a tree")
         spans = {node.span for tree in forest for node in tree.nodes()}
         confidence = {span: figures for span, figures in self.confidence.items() if span in spans}
         return replace(self, forest=forest, arcs=(), explanation=None, confidence=confidence)

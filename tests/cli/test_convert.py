@@ -144,3 +144,13 @@ def test_a_tilde_that_the_shell_left_is_the_home_folder(run, walk, tmp_path, mon
 
 def test_a_file_that_is_named_twice_has_its_rows_once(run, walk):
     assert run("convert . ./walk.json --to csv").out == run("convert walk.json --to csv").out
+
+
+def test_one_edu_without_a_tree_is_written_as_rs3(run):
+    assert run("convert - --from edus -o title.rs3", stdin=b"Snow\n") == (0, "", "")
+    assert [edu.text for edu in read("title.rs3").edus] == ["Snow"]
+
+
+def test_inputs_of_one_stem_and_one_format_must_be_renamed(run, walk):
+    write(walk, "other/walk.json")
+    run("convert walk.json other --to dis -o out").refused("share a stem; rename one")

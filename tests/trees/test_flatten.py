@@ -60,5 +60,5 @@ def test_a_chain_of_arcs_becomes_a_list_and_other_arcs_stay():
     crossing = EDUS.with_structure([Arc(None), Arc(0, "mode"), Arc(0, "mode"), Arc(1, "mode")])
     assert crossing.flattened() == crossing
     both = Document.from_edus(list("abcde"), arcs=(*chain.arcs[:3], Arc(0, "mode"), Arc(2, "mode")))
-    with pytest.warns(RSTWarning, match="crossing arcs"):
+    with pytest.warns(RSTWarning, match="^the document: crossing arcs"):
         both.flattened()
