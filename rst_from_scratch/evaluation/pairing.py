@@ -110,13 +110,19 @@ def gather(sides: dict[str, Side], needed: int, skip_bad: bool) -> tuple[list[Te
         faults += _drop_unfinished([text for text in texts if name in text], name)
     texts = [text for text in texts if len(text) >= needed]
 
-    if not texts or (faults and not skip_bad):
+    can_go_on = any(could_differ(text.values()) for text in texts)
+    if faults and not (skip_bad and can_go_on):
         others = f" (and {len(faults) - 1:,} more faults)" if len(faults) > 1 else ""
-        way_out = f"add {option('skip_bad')} to score the rest" if texts else "nothing is left to score"
+        way_out = f"add {option('skip_bad')} to score the rest" if can_go_on else "nothing is left to score"
         raise RSTError(f"{faults[0]}{others}; {way_out}")
     for fault in faults:
         warn(fault)
     return texts, faults
+
+
+def could_differ(analyses: Iterable[Document]) -> bool:
+    """Analyses of one EDU each always agree, so a score over those alone is 100 and tells nothing."""
+    return any(len(document.edus) > 1 for document in analyses)
 
 
 def _drop_unfinished(texts: list[Text], side: str) -> list[str]:

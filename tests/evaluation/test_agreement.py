@@ -130,6 +130,19 @@ def test_a_text_of_one_edu_does_not_make_a_handout_an_analysis_with_trees():
     assert "parseval" not in rst.evaluate([title, ANN], handout)
 
 
+def test_a_shared_text_of_one_edu_earns_no_score_of_100():
+    title = Document.from_edus(["Snow"], forest=(A,))
+    bare = ANN.with_structure(None)
+    ann, ben, cat = [title, ANN, ANN], [title, BEN, bare], [title, bare, CAT]
+    with pytest.warns(RSTWarning, match="no tree yet"):
+        result = agree(ann, ben, cat, skip_bad=True)
+    assert [row["parseval"]["R"] for row in result["pairs"]] == [75, 50]
+    assert result["mean"]["parseval"]["R"] == 62.5
+    for score in (agree, rst.evaluate):
+        with pytest.raises(RSTError, match="nothing is left to score"):
+            score(ben, cat, skip_bad=True)
+
+
 def test_trees_of_different_texts_are_not_enough(tmp_path):
     for name in ("ann/x", "ben/y"):
         rst.write(ANN, tmp_path / f"{name}.json")
