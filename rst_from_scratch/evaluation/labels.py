@@ -46,7 +46,10 @@ def settle_names(sides: dict[str, list[Document]], labels: str, map: Map | None)
     for side, documents in sides.items():
         declared = {name for document in documents for name, _ in document.inventory}
         written[side] = Names(relations_of(documents), declared)
-    mapped = {} if map is None else _apply(map, written)
+    all_used = {name for own in written.values() for name in own.used}
+    family = "rst-dt" if labels == "coarse" and recognize_inventory(all_used) == "rst-dt" else "gum"
+    mapped = {} if map is None else _apply(map, written, family)
+    left_alone = all_used - set(mapped)
 
     spellings: dict[str, str] = {}
 
@@ -54,7 +57,7 @@ def settle_names(sides: dict[str, list[Document]], labels: str, map: Map | None)
         """The map's name for it. Of names that differ only in capitals, the first stands for all."""
         name = mapped.get(name, name)
         if mapped and labels == "coarse":  # also where the map's own groups make the inventory a new one
-            name = coarse(name, "gum")
+            name = coarse(name, family if left_alone else "gum")
         return spellings.setdefault(folded(name), name)
 
     names = {}
@@ -70,18 +73,17 @@ def settle_names(sides: dict[str, list[Document]], labels: str, map: Map | None)
     classes = inventory if labels == "coarse" else None
     unmapped = None
     if map is not None:
-        lacking = {name for own in written.values() for name in own.used if name not in mapped}
-        unmapped = sorted(name for name in lacking if not belongs_to(name, inventory or "gum"))
+        unmapped = sorted(name for name in left_alone if not belongs_to(name, inventory or family))
     return Naming(lambda name: coarse(respell(name), classes), classes, unmapped, incomparable)
 
 
-def _apply(map: Map, sides: dict[str, Names]) -> dict[str, str]:
-    """The new name of each relation that the map has."""
+def _apply(map: Map, sides: dict[str, Names], family: str) -> dict[str, str]:
+    """The new name of each relation that the map has. A row for a class of `family` covers its labels."""
     known = {name for own in sides.values() for name in own.known}
     table = table_for(map, known)
     mapped = {}
     for name in known:
-        if new := table.get(folded(name)) or table.get(coarse(name, "gum")):
+        if new := table.get(folded(name)) or table.get(coarse(name, family)):
             mapped[name] = new
 
     source = "the map" if isinstance(map, Mapping) else f"{map}: the map"

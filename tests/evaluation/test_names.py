@@ -95,6 +95,12 @@ def test_a_map_to_fine_labels_or_to_groups_of_ones_own():
     assert mapped(FINE, PARSED, {"adversative": "against"})["parseval"]["R"] == 100
 
 
+@pytest.mark.parametrize("map", [{"attribution": "speech"}, {"temporal": "background"}, "classic"])
+def test_a_map_keeps_rst_dts_fine_labels_with_their_classes(map):
+    result = mapped(labelled("attribution", "temporal-after"), labelled("attribution", "temporal"), map)
+    assert (result["parseval"]["R"], result["unmapped"]) == (100, [])
+
+
 @pytest.mark.parametrize(
     "content",
     [
