@@ -14,7 +14,6 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -22,7 +21,7 @@ from typing import Any, NamedTuple
 from check import Checks, Result, describe, time_limit
 
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
-CELL_MARK = re.compile(r"(?m)^(?=# %%(?:\s|$)|# In\[)")  # in a script that was exported from a notebook
+STATEMENT_START = re.compile(r"(?m)^(?![\s#)\]}]|(?:else|elif|except|finally)\b)(?=.)")
 JOB = Path(__file__).resolve().parents[1] / "marking-job.json"
 LOG = JOB.with_name("marking-log.jsonl")
 
@@ -45,26 +44,41 @@ def log(**event: Any) -> None:
         print(json.dumps(event), file=file)
 
 
-def statements(code: str, kinds: Any = ast.stmt) -> list[tuple[int, str]]:
-    """The first line's number and the text of each top-level statement."""
+def definitions(code: str) -> list[tuple[int, str]]:
+    """The first line's number and the text of each top-level import or definition."""
     lines = code.split("\n")
     found = []
     for node in ast.parse(code).body:
         first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        if isinstance(node, kinds):
+        if isinstance(node, DEFINITIONS):
             found.append((first, "\n".join(lines[first - 1 : node.end_lineno])))
-    return list(dict.fromkeys(found))  # `a = 1; b = 2` is one line
+    return found
+
+
+def is_python(code: str) -> bool:
+    try:
+        ast.parse(code)
+    except (SyntaxError, ValueError):
+        return False
+    return True
 
 
 def script_steps(script: str) -> list[tuple[str, str]]:
-    """Each statement is a step, so that one which fails does not stop those after it."""
-    with suppress(SyntaxError, ValueError):
-        return [(f"Line {line}", "\n" * (line - 1) + code) for line, code in statements(script)]
+    """Each statement is a step, so that one which fails, or is not Python, does not stop the others.
+
+    A statement is the fewest pieces that are Python together. If there are none, it is the next piece alone.
+    """
+    pieces = [piece for piece in STATEMENT_START.split(script) if piece]
     steps = []
     line = 1
-    for cell in CELL_MARK.split(script):  # a syntax error then costs only its own cell
-        steps.append((f"The code from line {line}", "\n" * (line - 1) + cell))
-        line += cell.count("\n")
+    while pieces:
+        lines_before = "\n" * (line - 1)
+        counts = range(1, len(pieces) + 1)
+        count = next((n for n in counts if is_python(lines_before + "".join(pieces[:n]))), 1)
+        code = "".join(pieces[:count])
+        steps.append((f"Line {line}", lines_before + code))
+        line += code.count("\n")
+        del pieces[:count]
     return steps
 
 
@@ -72,7 +86,7 @@ def notebook_steps(job: Job) -> list[tuple[str, str]]:
     steps = []
     for number, cell in enumerate(job.cells, 1):
         if cell in job.only_define:
-            for line, code in statements(cell, DEFINITIONS):
+            for line, code in definitions(cell):
                 steps.append((f"Line {line} of code cell {number}", code))
         else:
             steps.append((f"Code cell {number}", cell))

@@ -35,7 +35,7 @@ def check(tmp_path):
             r"\(NS:joint 0 \(NS:joint 1 \(NS:joint 2 \(NS:joint 3 \(NS:joint 4 5\)\)\)\)\), 4\):"
             r"\s+ZeroDivisionError.*at line 2",
         ),
-        ("def summary(", r"from line 1 of mine.py does not run.\s+SyntaxError"),
+        ("def summary(", r"Line 1 of mine.py does not run.\s+SyntaxError"),
         ("import sys; sys.exit(0)", r"mine.py does not run.\s+SystemExit"),
         ("import os; os._exit(0)", "ended the program"),
         (
@@ -89,6 +89,14 @@ def test_a_script_loses_nothing_by_the_code_around_its_answers(check):
 
     exported = f"# In[1]:\nnot python\n!\n# In[2]:\nget_ipython().run_cell_magic('time', '', {RIGHT!r})"
     assert check(exported).returncode == 0
+
+
+def test_a_syntax_error_costs_only_its_own_statement(check):
+    whole = "@print\ndef f(\n): pass\ntry: import nothing\n# none\nexcept ImportError: text = '''\na b\n'''\n"
+    result = check(f"!pip install numpy\ndef empty():\n{whole}%%time\n{RIGHT}print(summary(\n")
+    lines = re.findall(r"Line (\d+) of mine.py does not run", result.stdout)
+    assert lines == ["1", "2", "11", str(12 + RIGHT.count("\n"))]
+    assert result.stdout.endswith("Points: 2 of 2.\n")
 
 
 def test_a_missing_file_is_an_error_and_not_a_mark(tmp_path):
