@@ -5,15 +5,18 @@ line break means.
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
 from rst_from_scratch.errors import RSTError
+from rst_from_scratch.text.sentences import TERMINALS
 
 _ITEM = re.compile(r"\s*(?:[-*+•◦▪‣·]|#{1,6}|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _MARKED_HEADING = re.compile(r"#{1,6}\s|[-=*_~]{3,}$")
 _UNDERLINE = re.compile(r"[-=~]{3,}$")
+_FINAL_MARK = re.compile(f"[.?!:：…{TERMINALS}]")
 _LINKS = ("a", "an", "the", "of", "to", "in", "on", "at", "by", "for", "from", "with", "and", "or", "that")
 _NARROWEST = 25  # nobody wraps lines at a smaller width
 _WIDEST = 200  # or at a greater one
@@ -21,7 +24,12 @@ _SLACK = 0.85  # letters differ in width, so a full line may have only this shar
 
 
 def _is_finished(line: str) -> bool:
-    return line.rstrip("\"')]*_ ").endswith(tuple(".?!:…。？！"))
+    return bool(_FINAL_MARK.match(line.rstrip("\"')]」』）*_ ")[-1:]))
+
+
+def _is_caseless(character: str) -> bool:
+    """A letter of a script that has no capitals, such as Arabic or Chinese."""
+    return unicodedata.category(character) == "Lo"
 
 
 def _runs_on(line: str, following: str) -> bool:
@@ -36,7 +44,9 @@ def _runs_on(line: str, following: str) -> bool:
 
 def _needed_width(line: str, following: str) -> int:
     """The length that the line would have with the following line's first word on it."""
-    return len(line) + 1 + len(following.split()[0])
+    word = following.split()[0]
+    may_be_cut = unicodedata.east_asian_width(word[0]) == "W"  # as in Chinese, after any character
+    return len(line) + 1 + (1 if may_be_cut else len(word))
 
 
 def _pairs(lines: Sequence[str], distance: int) -> list[tuple[str, str]]:
@@ -56,7 +66,8 @@ def _is_double_spaced(lines: list[str]) -> bool:
     pairs = _pairs(lines, 2)
     broken = []
     for line, following in pairs:
-        if line[-1].isalpha() and following.lstrip()[0].islower():
+        first = following.lstrip()[0]
+        if line[-1].isalpha() and (first.islower() or _is_caseless(first)):
             broken.append((line, following))
     if not broken:
         return False
@@ -72,7 +83,8 @@ def _wrapping_width(lines: Sequence[str]) -> float | None:
     longest = max(map(len, lines))
     full = []
     for line, following in pairs:
-        is_long = len(line) >= max(45, 0.9 * longest) and not _is_finished(line)
+        shortest = 20 if _is_caseless(line[-1]) else 45  # without capitals, `_runs_on` finds nothing
+        is_long = len(line) >= max(shortest, 0.9 * longest) and not _is_finished(line)
         if len(line) <= _WIDEST and (is_long or _runs_on(line, following)):
             full.append((line, following))
     if not full or len(full) < 0.2 * len(pairs):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from rst_from_scratch.text.tokens import TITLES
 
 # The characters beyond . ? and ! that have Unicode's property Sentence_Terminal, such as 。 and ।
-_TERMINALS = (
+TERMINALS = (
     "\u0589\u061d-\u061f\u06d4\u0700-\u0702\u07f9\u0837\u0839\u083d\u083e\u0964\u0965\u104a\u104b\u1362"
     "\u1367\u1368\u166e\u1735\u1736\u17d4\u17d5\u1803\u1809\u1944\u1945\u1aa8-\u1aab\u1b4e\u1b4f"
     "\u1b5a\u1b5b\u1b5e\u1b5f\u1b7d-\u1b7f\u1c3b\u1c3c\u1c7e\u1c7f\u2024\u203c\u203d\u2047-\u2049"
@@ -26,7 +26,7 @@ _TERMINALS = (
     "\U00011f43\U00011f44\U00016a6e\U00016a6f\U00016af5\U00016b37\U00016b38\U00016b44\U00016d6e\U00016d6f"
     "\U00016e98\U0001bc9f\U0001da88"
 )
-_STOP = re.compile(f"[?!]+|[.{_TERMINALS}]")
+_STOP = re.compile(f"[?!]+|[.{TERMINALS}]")
 _EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff].*|[:;]-?[()DP]")
 _CLOSERS = tuple(")]}」』）》")
 _QUOTES = ('"', "'", "*", "**", "***", "_", "__", "`")

@@ -9,6 +9,7 @@ import pytest
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from rst_from_scratch.models import english
+from rst_from_scratch.text.any_language import AnyLanguage
 from rst_from_scratch.trees.document import Document
 
 LONG = "The river rose because it rained on the hills above the town, and Anna Lee saw it. " * 3
@@ -157,6 +158,29 @@ def test_wrapping_changes_nothing(preprocessor, width):
     wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
     assert layout(wrapped) == layout("\n".join(paragraphs)) == layout("\n\n".join(paragraphs))
     assert [paragraph for paragraph, _ in layout(wrapped)] == [0, 1, 1, 1, 2, 2, 2, 3, 3, 3]
+
+
+def paragraphs_without_spaces(text):
+    return ["".join(edu.text.split()) for edu in AnyLanguage().sentences(text).edus]
+
+
+@pytest.mark.parametrize(
+    ("heading", "sentence", "width"),
+    [
+        ("渡轮", "因为河水结冰了，渡轮晚点了，所以没有人能过河。", 30),
+        ("連絡船", "市長は「川が凍ったので、来年は新しい橋を作ります。」", 33),
+        ("العبارة", "تأخرت العبارة لأن النهر تجمد، فمن سيدفع ثمن الجسر؟ ", 40),
+        ("नाव", "नाव देर से आई क्योंकि नदी जम गई थी और कोई पार नहीं कर सका। ", 72),
+    ],
+)
+def test_line_breaks_change_nothing_in_a_script_without_capitals(heading, sentence, width):
+    paragraphs = [heading, sentence * 5, sentence * 4, sentence * 6]
+    expected = ["".join(paragraph.split()) for paragraph in paragraphs]
+    first, *others = [textwrap.fill(paragraph, width) for paragraph in paragraphs]
+    wrapped = first + "\n" + "\n\n".join(others)
+    one_sentence_a_line = "\n\n".join(each.replace(sentence, sentence + "\n") for each in paragraphs)
+    for text in "\n".join(paragraphs), wrapped, wrapped.replace("\n", "\n\n"), one_sentence_a_line:
+        assert paragraphs_without_spaces(text) == expected
 
 
 @pytest.mark.parametrize(
