@@ -32,6 +32,7 @@ COURSE = [  # what the checks and the lessons read
     "benchmarks/*.json*",
 ]
 CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 Course = dict[Path, bytes]
 
@@ -169,13 +170,15 @@ def lesson_cells(checks: Checks, course: Course) -> set[str]:
 
 def notebook_outcomes(job: Job, checks: Checks, course: Course) -> list[Result | str]:
     """A lesson may train for minutes. So its unchanged cells first give only their imports and definitions,
-    and run whole if the student's code then lacks one of their other names."""
+    and run whole if the student's code then lacks one of their other names. If every part passes without
+    them, such a lack is not reported, since the notebook itself has the name."""
     unchanged = lesson_cells(checks, course).intersection(job.cells)
     found = list(outcomes(job._replace(only_define=list(unchanged)), checks.worth, course, aloud=False))
-    lacking = re.findall(r"name '(\w+)' is not defined", "\n".join(map(str, found)))
+    lesson_words = set(re.findall(r"\w+", "\n".join(unchanged)))
+    lacking = [outcome for outcome in found if lesson_words.intersection(UNDEFINED.findall(str(outcome)))]
     passed = all(outcome.verdict == "ok" for outcome in found if isinstance(outcome, Result))
-    if passed or set(lacking).isdisjoint(re.findall(r"\w+", "\n".join(unchanged))):
-        return found
+    if passed or not lacking:
+        return [outcome for outcome in found if isinstance(outcome, Result) or outcome not in lacking]
     return list(outcomes(job, checks.worth, course, aloud=False))
 
 

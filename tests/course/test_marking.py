@@ -125,6 +125,17 @@ def test_each_notebook_gets_the_points_of_its_own_check(handout, tmp_path, monke
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_a_cell_that_uses_the_lessons_names_is_not_reported(handout, tmp_path):
+    from nbformat.v4 import new_code_cell
+
+    notebook = handed_in(handout, "right", "clean")
+    notebook.cells += map(new_code_cell, ["summary(story.tree, 1)", "mistyped"])
+    (tmp_path / "mine.ipynb").write_text(json.dumps(notebook))
+    report = json.loads(mark(tmp_path / "mine.ipynb", "--json").stdout)
+    assert report["points"] == 2
+    assert re.findall(r"name '(\w+)'", "".join(report["notes"])) == ["mistyped"]
+
+
 def test_one_student_cannot_change_the_marks_of_another(tmp_path):
     tutorials = shutil.copytree(LESSON.parent, tmp_path / "tutorials", ignore=shutil.ignore_patterns("pages"))
     folder = tmp_path / "class"
