@@ -64,8 +64,13 @@ def names(languages: Sequence[str]) -> str:
     return " and ".join(_NAMES.get(code, f"the language '{code}'") for code in languages)
 
 
-def check_language(text: str, languages: Sequence[str], learned: Container[str], kind: str) -> None:
-    """Refuse a text that a model cannot read. With no `languages`, the model reads any."""
+def check_language(
+    text: str, languages: Sequence[str], learned: Container[str], kind: str, chosen_by: str = "model"
+) -> None:
+    """Refuse a text that a model cannot read. With no `languages`, the model reads any.
+
+    `chosen_by` is the option that names this model.
+    """
     chunks = text.split()
     masks = [chunk for chunk in chunks if _MASK.fullmatch(chunk)]
     if len(masks) >= max(5, 0.6 * len(chunks)):
@@ -77,6 +82,6 @@ def check_language(text: str, languages: Sequence[str], learned: Container[str],
         shipped = "segmenter-multilingual" if kind == "segmenter" else "chart-multilingual"
         raise RSTError(
             f"the text seems to be in {names([found])}, and the {kind} model learned {names(languages)}: "
-            f"use {option('model', shipped)}, which downloads FacebookAI/xlm-roberta-base (1.1 GB) once, "
+            f"use {option(chosen_by, shipped)}, which downloads FacebookAI/xlm-roberta-base (1.1 GB) once, "
             f"or add {option('any_language')} to insist"
         )

@@ -107,7 +107,7 @@ class Model:
     def _segment_and_prepare(self, raw: Document, segmenter: "Model | None", any_language: bool) -> Document:
         segmenter = self.choose_segmenter(segmenter, any_language)
         if segmenter.languages not in ((), self.languages):
-            segmenter._check_text(raw, any_language)
+            segmenter._check_text(raw, any_language, chosen_by="segmenter")
         document = segmenter._cut(raw)
         self.check_length(document)  # only now are its EDUs known
         if segmenter.preprocessor != self.preprocessor:
@@ -144,13 +144,13 @@ class Model:
             extras["fine"] = True
         return extras
 
-    def _check_text(self, document: Document, any_language: bool) -> None:
+    def _check_text(self, document: Document, any_language: bool, chosen_by: str = "model") -> None:
         if not isinstance(document, Document):
             kind = type(document).__name__
             raise RSTError(f"expected a Document, not {kind}: for text, call rst.{self.job}(text, model)")
         self.check_length(document)
         if not any_language:
-            check_language(document.text, self.languages, self._learned_words, self.kind)
+            check_language(document.text, self.languages, self._learned_words, self.kind, chosen_by)
 
     @cached_property
     def _learned_words(self) -> frozenset[str]:

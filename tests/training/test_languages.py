@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -103,6 +104,12 @@ def test_a_model_knows_its_language_and_takes_no_segmenter_of_another(tmp_path):
         model.parse(examples.running_example())
     with pytest.raises(rst.RSTError, match="learned German, and the segmenter English.*with_segmenter=True"):
         model.parse(Document(TREEBANK[0].text))
+
+
+def test_a_text_that_only_the_segmenter_refuses_names_the_segmenters_option():
+    parser = replace(rst.load_model("chart"), languages=("de", "en"))
+    with pytest.raises(rst.RSTError, match="segmenter model learned English: use segmenter=.segmenter-multi"):
+        parser.parse(Document(TREEBANK[0].text))
 
 
 def test_one_run_gives_one_file_that_parses_raw_text(tmp_path):
