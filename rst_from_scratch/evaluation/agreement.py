@@ -72,8 +72,12 @@ def agree(
         kind = "node"
 
     rows = []
-    for a, b in _comparable(texts, list(sides)):
-        rows.append({"analyses": [a, b], **_scores(pairs_of(texts, a, b), naming)})
+    for a, b in combinations(sides, 2):
+        pairs = pairs_of(texts, a, b)
+        if not left_out or any(could_differ([pair.gold, pair.predicted]) for pair in pairs):
+            rows.append({"analyses": [a, b], **_scores(pairs, naming)})
+    if not rows:
+        raise RSTError("no two analyses have a tree for the same text of more than one EDU")
     result = Agreement(analyses=list(sides), documents=len(texts), left_out=left_out, **naming.announce())
     result["same_edus"] = all(row["same_edus"] for row in rows)
     result.update(compared=kind, pairs=rows, mean=_mean(rows))
@@ -90,13 +94,6 @@ def _without_trees(texts: list[Text], analyses: list[str]) -> list[str]:
     if most_trees == 1:
         raise RSTError(f"{', '.join(bare)}: no trees yet; to compare the EDUs alone, use evaluate")
     return bare
-
-
-def _comparable(texts: list[Text], analyses: list[str]) -> list[tuple[str, str]]:
-    """Every two that share a text on which they could differ. If no two do, every two that share a text."""
-    shared = [(a, b, text) for a, b in combinations(analyses, 2) for text in texts if a in text and b in text]
-    telling = [(a, b, text) for a, b, text in shared if could_differ([text[a], text[b]])]
-    return list(dict.fromkeys((a, b) for a, b, _ in telling or shared))
 
 
 def _named_sides(analyses: Sequence[Sources], format: str | None) -> dict[str, Side]:

@@ -141,6 +141,8 @@ def test_a_shared_text_of_one_edu_earns_no_score_of_100():
     for score in (agree, rst.evaluate):
         with pytest.raises(RSTError, match="nothing is left to score"):
             score(ben, cat, skip_bad=True)
+    with pytest.warns(RSTWarning), pytest.raises(RSTError, match="no two analyses have a tree"):
+        agree(ben, cat, [title, bare, bare], skip_bad=True)
 
 
 def test_trees_of_different_texts_are_not_enough(tmp_path):
