@@ -106,7 +106,11 @@ def _converted(to: str, binary: bool, flatten: bool, labels: str, document: Docu
                 f"{document.name}: its relations are neither GUM's nor RST-DT's, so they have no classes: "
                 "leave out --labels coarse"
             )
-        document = coarsen(document, inventory)
+        fine = document
+        document = coarsen(fine, inventory)
+        if document.confidence and relations_of([document]) != relations_of([fine]):
+            warn(f"{document.name}: dropped the confidence, which was that of the fine labels")
+            document = replace(document, confidence={})
     if binary and document.parsed:
         roots = document.roots
         if nonprojective(document.arcs):

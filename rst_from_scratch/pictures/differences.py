@@ -38,7 +38,7 @@ class Side:
 def compare(gold: Document, predicted: Document, shown: range, style: str) -> list[Side]:
     """As original Parseval, or UAS and LAS, would count. `shown` are EDUs of the predicted document."""
     if not gold.parsed:
-        raise RSTError("gold has no tree to compare with")
+        raise RSTError("the gold analysis that it is compared with has no tree")
     kind = "arc" if style == "arcs" else "node"
     if kind == "node":
         gold = replace(gold, forest=(binarize(gold.tree),), arcs=())

@@ -44,6 +44,16 @@ def test_binarize_and_coarse_labels(run, walk):
     assert relations_of([read("coarse.rsd")]) == {"context", "joint"}
 
 
+def test_a_class_does_not_get_the_confidence_of_its_fine_label(run, walk):
+    sure = {(0, 4): Confidence(1.0, 0.5)}
+    write(replace(walk, confidence=sure), "fine.json")
+    assert "dropped the confidence" in run("convert fine.json --labels coarse -o coarse.json").err
+    assert read("coarse.json").confidence == {}
+    write(replace(read("coarse.json"), confidence=sure), "sure.json")
+    assert run("convert sure.json --labels coarse -o again.json") == (0, "", "")
+    assert read("again.json").confidence == sure
+
+
 def test_relations_that_have_no_classes_are_not_passed_off_as_coarse(run, walk):
     write(rename_relations(walk, lambda name: "my-" + name), "own.json")
     run("convert own.json --labels coarse --to rsd").refused("own.json: its relations are neither")

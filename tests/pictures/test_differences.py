@@ -73,7 +73,7 @@ def test_another_text_is_refused_however_many_edus_it_has(story, long_document, 
 
 
 def test_gold_needs_a_tree(story):
-    with pytest.raises(RSTError, match="gold has no tree"):
+    with pytest.raises(RSTError, match="the gold analysis .* has no tree"):
         pictures.draw(story, gold=story.with_structure(None))
 
 
