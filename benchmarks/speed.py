@@ -31,6 +31,7 @@ import numpy as np
 
 import rst_from_scratch as rst
 from rst_from_scratch import formats
+from rst_from_scratch.models.language import other_language
 from rst_from_scratch.nn.gradients import value_and_gradient
 from rst_from_scratch.nn.lstm import bilstm, init_bilstm
 from rst_from_scratch.nn.weights import Initializer
@@ -156,7 +157,7 @@ def encoder(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
 
 def corpus(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     for model in ("chart", "transition"):
-        options = "--model", model, "--to", "json", "-o", scratch / model
+        options = "--model", model, "--to", "json", "-o", scratch / model, "--overwrite"
         cost = ours("parse", data / "edus" / "test", *options, repeats=REPEATS)
         yield f"the 30 test documents from `.edus`, {model}", str(cost)
 
@@ -217,7 +218,8 @@ def long(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
         return scratch / f"{name}.edus"
 
     def parse(model: str, *paths: Path) -> Cost:
-        return ours("parse", *paths, "--model", model, "--to", "json", "-o", f"{scratch}/long-{model}/")
+        folder = f"{scratch}/long-{model}/"
+        return ours("parse", *paths, "--model", model, "--to", "json", "-o", folder, "--overwrite")
 
     pieces, whole = [write(f"piece{k}", 125 * k, 125) for k in range(10)], write("whole", 0, 1250)
     for model in ("chart", "transition"):
@@ -253,10 +255,12 @@ def long(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
 
 def many(data: Path, scratch: Path, peers: Path | None) -> Iterator[Line]:
     edus = [edu.text for path in formats.files_in(data / "train") for edu in rst.read(path).edus]
+    texts = [" ".join(edus[k : k + 3]) for k in range(0, len(edus), 2)]
+    texts = [text for text in texts if not other_language(text, ["en"])]  # a few would be refused
     for count in (1000, 10_000):
-        rows = (json.dumps({"id": k, "text": " ".join(edus[2 * k : 2 * k + 3])}) for k in range(count))
+        rows = (json.dumps({"id": k, "text": texts[k]}) for k in range(count))
         (scratch / "texts.jsonl").write_text("\n".join(rows), encoding="utf-8")
-        cost = ours("parse", scratch / "texts.jsonl", "-o", scratch / "relations.csv")
+        cost = ours("parse", scratch / "texts.jsonl", "-o", scratch / "relations.csv", "--overwrite")
         yield f"{count:,} texts of three EDUs, from one file to one table", str(cost)
 
 
