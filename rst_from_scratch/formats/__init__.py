@@ -98,8 +98,10 @@ def dumps(document: Document, format: str) -> str:
         format = names.choose(format, "write")
         if not document.edus and format != "json":
             raise RSTError(f"cannot write {format}: it has no EDUs: segment or parse it first")
-        if not document.parsed and format in ("dis", "rsd", "dep"):
+        if not document.parsed and format in ("dis", "rsd", "dep", "csv"):
             raise RSTError(f"cannot write {format}: it has no tree: parse it first")
+        if format == "csv":
+            return table.HEADER + "".join(table.csv_lines(document))
         check_count(len(document.edus))
         text = _WRITERS[format](document)
         copy = _READERS[format](decode(text, warn), lambda note: None, True)

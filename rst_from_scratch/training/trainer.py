@@ -173,7 +173,7 @@ class _Trainer:
             self.say(f"No dev set was given: holding out {len(dev)} of the {len(self.train)} documents.")
         if model.languages not in ((), ("en",)):
             self.say(f"The model will take texts in {names(model.languages)}.")
-        if model.job == "parse" and (forests := sum(len(each.roots) > 1 for each in [*train, *dev])):
+        if model.job == "parse" and (forests := sum(map(_is_forest, [*train, *dev]))):
             self.say(f"{forests} documents have several roots, which it learns to join as '{UNATTACHED}'.")
         has_encoder = model.network.lexicon.encoder is not None
         if has_encoder:
@@ -201,3 +201,7 @@ def _prepare(model: Model, source: Document, inventory: str | None, stored: Path
         fine = source.dependencies[position].relation if model.job == "parse" else ""
         edus.append(TrainingEDU(edu.text, edu.start, edu.end, edu.sentence, edu.paragraph, tokens, fine))
     return replace(prepared, edus=tuple(edus))
+
+
+def _is_forest(document: Document) -> bool:
+    return len(document.forest) > 1 or sum(arc.head is None for arc in document.arcs) > 1

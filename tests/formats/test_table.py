@@ -69,7 +69,7 @@ def test_the_file_opens_in_a_spreadsheet(tmp_path):
 def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits_the_lines(delimiter):
     texts = ['We tried;=1+1;"@x";and\t+2', "left\n-3 ; -4"]
     document = Document.from_edus(texts, forest=(join(leaf(0), leaf(1)),), name="'a")
-    text = table.HEADER + "".join(table.csv_lines(document))
+    text = dumps(document, "csv")
     rows = csv.reader(io.StringIO(text), delimiter=delimiter)
     assert not [cell for row in rows for cell in row if cell.strip().startswith(tuple("=+-@"))]
     assert text.splitlines()[1].startswith("''a,")

@@ -236,7 +236,6 @@ def test_a_damaged_or_foreign_model_file_is_named(damage, cause, models, tmp_pat
     [
         (lambda header, arrays: header.update(version=99), "upgrade"),
         (lambda header, arrays: header.pop("words"), "damaged"),
-        (lambda header, arrays: arrays.pop("preprocessor/lemmas"), "damaged"),
         (lambda header, arrays: arrays.update({"preprocessor/weights": np.ones(2)}), "damaged"),
         (lambda header, arrays: header["settings"].update(colour="red"), "colour"),
         (lambda header, arrays: header["settings"].pop("raw_scores"), "raw_scores"),
@@ -264,6 +263,16 @@ def test_damage_to_the_shape_of_an_array_fails_its_checksum(shape, tmp_path):
     path.write_bytes(path.read_bytes().replace(b"(9000,)", shape))
     with pytest.raises(RSTError, match="damaged or cut off .Bad CRC"):
         read_archive(path, "checkpoint")
+
+
+def test_a_model_file_that_lacks_any_array_of_its_tagger_is_damaged(tmp_path):
+    header, arrays = read_archive(Path(__file__).parents[1] / "fixtures" / "models-v1" / "chart.npz", "model")
+    names = [name for name in arrays if name.startswith("preprocessor/")]
+    assert len(names) == 14
+    for name in names:
+        write_archive(tmp_path / "bad", "model", header, {k: v for k, v in arrays.items() if k != name})
+        with pytest.raises(RSTError, match="damaged"):
+            load_model(tmp_path / "bad")
 
 
 def test_a_checkpoint_is_not_a_model(models):
